@@ -34,6 +34,7 @@ mod offers;
 mod piece_numbers;
 mod pieces;
 mod point;
+mod renumbering;
 mod replaying;
 mod ruleset;
 mod run;

@@ -8,7 +8,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::Seat;
 use super::chunks::Chunks;
+use super::renumbering::Renumbering;
 use crate::cards;
 use crate::record::{InputError, Term, quote};
 
@@ -166,6 +168,8 @@ pub struct Names {
     all: Chunks<Arc<Keyed>>,
     /// It only says where to look, so it is no part of what a table is, or of what it shows.
     index: NameIndex,
+    /// It only says what readers call the pieces, so it is no part of what a table is either.
+    renumbering: Arc<Renumbering<PieceId>>,
 }
 
 impl Default for Names {
@@ -174,6 +178,7 @@ impl Default for Names {
         Self {
             all: Chunks::default(),
             index: NameIndex(Arc::new(std::array::from_fn(|_| empty.clone()))),
+            renumbering: Arc::new(Renumbering::new()),
         }
     }
 }
@@ -250,12 +255,46 @@ impl Names {
             name.label()
                 .is_some_and(|it| it.eq_ignore_ascii_case(label))
         };
-        let id = match label.parse().map(PieceId) {
-            Ok(id) => Some(id),
+        let id = match label.parse() {
+            Ok(number) => Some(self.renumbering.piece(number).unwrap_or(PieceId(number)))
+                .filter(|&id| self.new_number(id).is_none_or(|own| own == number)),
             Err(_) => (self.index.candidates(&label.to_ascii_lowercase()))
                 .find(|&id| is_own(self.get(id))),
         };
         id.filter(|&id| self.shows(id))
+    }
+
+    pub(super) fn left_view(&mut self, id: PieceId, owner: Seat) {
+        let key = &self.all[id.index()].key;
+        if !key.is_empty() && !self.renumbering.has_left_view(owner, key) {
+            Arc::make_mut(&mut self.renumbering).note_left_view(owner, key);
+        }
+    }
+
+    pub(super) fn came_into_view(&mut self, id: PieceId, owner: Seat) {
+        if (self.renumbering).has_left_view(owner, &self.all[id.index()].key) {
+            Arc::make_mut(&mut self.renumbering).renumber(id, owner);
+        }
+    }
+
+    /// Whether this seat, or a spectator, may know a piece only by a new number.
+    pub(super) fn is_renumbered_for(&self, id: PieceId, viewer: Option<Seat>) -> bool {
+        self.renumbering.applies(id, viewer)
+    }
+
+    /// A new number takes the place of a label, which would tell copies apart too.
+    pub(super) fn renumber_for(&mut self, viewer: Option<Seat>) {
+        for (id, number) in self.renumbering.clone().all_for(viewer) {
+            if self.shows(id) {
+                let (label, name) = (Some(number.to_string()), self.get(id).clone());
+                self.replace(id, Name { label, ..name });
+            }
+        }
+    }
+
+    /// On a concealed table, the number that stands for a piece's own.
+    pub(super) fn new_number(&self, id: PieceId) -> Option<u32> {
+        self.all.get(id.index())?.name.label()?.parse().ok()
     }
 
     /// The shortest readable way to name this piece, and no other, in a line. No line can name a

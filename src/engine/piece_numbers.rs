@@ -9,10 +9,13 @@ use std::collections::BTreeSet;
 use super::game_state::GameState;
 use super::{Names, PieceId, Reader, Ruleset, View};
 
-/// Takes the numbers of hidden pieces out of a view of a concealed table.
+/// Takes the numbers of hidden pieces out of a view of a concealed table, and puts new numbers in.
 pub(super) fn withhold(view: &mut View, names: &Names) {
     for piece in &mut view.pieces {
         piece.at.take_if(|host| !names.shows(*host));
+        for id in piece.id.iter_mut().chain(&mut piece.at) {
+            id.0 = names.new_number(*id).unwrap_or(id.0);
+        }
     }
 }
 

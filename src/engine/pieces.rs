@@ -5,13 +5,11 @@ use std::ops::{Index, IndexMut};
 use itertools::Itertools;
 
 use super::chunks::Chunks;
+use super::renumbering::MOST_PIECES;
 use super::words::unknown;
-use super::{Cx, Name, Names, PieceId, PieceView, Ruleset};
+use super::{Cx, Name, Names, PieceId, PieceView, Ruleset, Seat};
 use crate::cards;
 use crate::record::{InputError, Term};
-
-/// The most pieces that one game holds.
-const MOST_PIECES: usize = 20_000;
 
 /// Every piece of a game, each with a name and the ruleset's own state `P`. Pieces are never
 /// removed, and copies share what they have in common, so a table is cheap to clone.
@@ -63,6 +61,28 @@ impl<P> Pieces<P> {
     /// Gives a piece another name, as when it is labelled, revealed or hidden.
     pub fn rename(&mut self, id: PieceId, name: Name) {
         self.names.replace(id, name);
+    }
+
+    /// Notes that a card which its owner's opponent could see has gone where cards are hidden.
+    pub fn left_view(&mut self, id: PieceId, owner: Seat) {
+        self.names.left_view(id, owner);
+    }
+
+    /// Notes that a card has come out of hiding. If a copy of it has ever left view, it gets a new
+    /// number, so that other readers cannot tell whether it is that copy.
+    pub fn came_into_view(&mut self, id: PieceId, owner: Seat) {
+        self.names.came_into_view(id, owner);
+    }
+
+    /// Puts the new numbers in force, on a table that is being concealed from this viewer.
+    pub fn renumber_for(&mut self, viewer: Option<Seat>) {
+        self.names.renumber_for(viewer);
+    }
+
+    /// On a concealed table, the number that stands for a piece's own. A view that lists pieces in
+    /// the order of their numbers must go by it.
+    pub fn new_number(&self, id: PieceId) -> Option<u32> {
+        self.names.new_number(id)
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (PieceId, &P)> + Clone {

@@ -43,6 +43,7 @@ pub fn conceal(table: &Table, viewer: Option<Seat>) -> Table {
     {
         slots.fill(None);
     }
+    seen.pieces.renumber_for(viewer);
     seen
 }
 

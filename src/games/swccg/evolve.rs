@@ -209,9 +209,11 @@ impl Table {
     }
 
     fn end_turn(&mut self) {
-        for piece in self.pieces.states_mut() {
-            for mark in [Mark::Battled, Mark::Drained, Mark::Moved, Mark::ShotAt] {
-                piece.mark(mark, false);
+        const FOR_A_TURN: [Mark; 4] = [Mark::Battled, Mark::Drained, Mark::Moved, Mark::ShotAt];
+        let marked = (self.pieces.iter()).filter(|(_, it)| FOR_A_TURN.iter().any(|&m| it.is(m)));
+        for id in Vec::from_iter(marked.map(|(id, _)| id)) {
+            for mark in FOR_A_TURN {
+                self.pieces[id].mark(mark, false);
             }
         }
         for player in &mut self.players {
@@ -266,7 +268,7 @@ impl Table {
         pile.slots.resize(count, None);
         pile.open = false;
         for id in dropped {
-            self.pieces[id].place = Place::Out;
+            self.set_place(id, Place::Out);
         }
     }
 
@@ -297,7 +299,7 @@ impl Table {
             };
             let Some(slot) = slot else { break };
             if let Some(id) = slot {
-                self.pieces[id].place = Place::In(to);
+                self.set_place(id, Place::In(to));
             }
             self.pile_mut(seat, to).slots.insert(0, slot);
             moved.push(slot);
@@ -307,6 +309,17 @@ impl Table {
             Flow::Draw => self.sequel = Sequel::Naming(seat, moved),
             _ => {}
         }
+    }
+
+    /// Every change of place that can hide or show a card goes through here.
+    fn set_place(&mut self, id: PieceId, to: Place) {
+        let Piece { owner, place, .. } = self.pieces[id];
+        match (place.is_face_up(), to.is_face_up()) {
+            (true, false) => self.pieces.left_view(id, owner),
+            (false, true) => self.pieces.came_into_view(id, owner),
+            _ => {}
+        }
+        self.pieces[id].place = to;
     }
 
     fn place(&mut self, id: PieceId, to: Place, cause: Cause) {
@@ -320,7 +333,7 @@ impl Table {
         if matches!(cause, Cause::Deployed | Cause::Played) {
             self.played.push(id);
         }
-        self.pieces[id].place = to;
+        self.set_place(id, to);
         if !to.is_in_play() {
             self.pieces[id] = Piece::new(owner, to);
             self.lasting.retain_mut(|it| it.goes_on_without(id));

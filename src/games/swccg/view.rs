@@ -20,7 +20,14 @@ pub fn view(b: &Board) -> View {
         .into_iter()
         .flat_map(|seat| Zone::ALL.map(|zone| b.table.pile(seat, zone)));
     let held = piles.flat_map(|pile| pile.slots.iter().flatten().copied());
-    let pieces = b.cards().chain(held).chain(out.map(|(id, _)| id));
+    let (mut cards, mut out) = (
+        Vec::from_iter(b.cards()),
+        Vec::from_iter(out.map(|it| it.0)),
+    );
+    for ids in [&mut cards, &mut out] {
+        ids.sort_by_key(|&id| b.table.pieces.new_number(id));
+    }
+    let pieces = cards.into_iter().chain(held).chain(out);
     let battle = b.table.fight().map(|it| it.stage.segment().to_owned());
     View {
         clock: Swccg::clock(b.table),
