@@ -5,11 +5,12 @@ use serde_json::Value;
 
 use super::effect::{Act, Effect, Flow};
 use super::formula::{Formula, Wanted};
-use super::model::{Ability, Key, Trigger};
+use super::model::{Ability, Key};
 use super::names::{CARD, CARDS, PLAYER};
 use super::program::{Op, Script};
 use super::select::Selection;
 use super::standing::{Clause, Modifier, Standing};
+use super::trigger::Trigger;
 use super::vocabulary::{Deeds, OwnWords, Vocabulary};
 use crate::script::Type;
 
@@ -102,8 +103,12 @@ fn placement<V: Vocabulary>(ability: &Ability<V>) -> Checked {
             "a weapon needs a `target`",
         ),
         (
-            matches!(on, Play | Use | Deploy) || !timed,
+            V::can_be_timed(on) || !timed,
             "`timing` and `limit` are for `play` and `use`",
+        ),
+        (
+            !matches!(on, Trigger::During | Trigger::EndOfPhase) || ability.timing.is_some(),
+            "`timing` must name the phase",
         ),
         (
             ability.uses == 1 || ability.limit.is_some(),
@@ -197,9 +202,7 @@ fn types<V: Vocabulary>(script: &Script<V>) -> Checked {
 }
 
 fn selection<V: Vocabulary>(it: &Selection<V>) -> Checked {
-    typed(&it.from, Wanted::Cards)?;
-    typed(&it.condition, Wanted::Truth)?;
-    typed(it.count.iter().chain(&it.most), Wanted::Number)
+    (it.formulas().into_iter()).try_for_each(|(formula, wanted)| typed([formula], wanted))
 }
 
 fn act<V: Vocabulary>(it: &Act<V>) -> Checked {

@@ -133,6 +133,8 @@ pub enum Until {
     NextTurn,
     #[serde(rename = "end-of-your-next-turn")]
     YourNextTurn,
+    #[serde(rename = "start-of-your-next-turn")]
+    StartOfYourNextTurn,
     #[serde(rename = "end-of-game")]
     Game,
 }

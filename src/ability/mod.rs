@@ -17,6 +17,7 @@ mod standing;
 #[cfg(test)]
 mod tests;
 mod text;
+mod trigger;
 mod unread;
 mod vocabulary;
 
@@ -25,11 +26,12 @@ pub use continuous::{Changes, Continuous, Source};
 pub use effect::{Act, Test, Until};
 pub use formula::{Formula, Formulas, Never, Quotes, Wanted, both};
 pub use id::AbilityId;
-pub use model::{Key, Limit, Trigger};
+pub use model::{Key, Limit};
 pub use program::{Op, Script};
 pub use run::{Halt, Machine, run};
 pub use select::{Among, Chooser, Selection, Whose};
 pub use standing::{Clause, Operation, Standing};
 pub use text::{CardText, Printed, reading_of};
+pub use trigger::Trigger;
 pub use unread::{Extent, Inquiry, Surroundings, Unread, While};
 pub use vocabulary::{Deeds, OwnWords, Vocabulary};

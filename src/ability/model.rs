@@ -7,6 +7,7 @@ use super::effect::Effect;
 use super::formula::Formula;
 use super::id::AbilityId;
 use super::select::{Selection, Whose};
+use super::trigger::Trigger;
 use super::unread::Reach;
 use super::vocabulary::Vocabulary;
 
@@ -48,6 +49,9 @@ pub struct Ability<V: Vocabulary> {
     /// Either player may use it, and is then `you`.
     #[serde(default)]
     pub anyone: bool,
+    /// The titles of the cards that cannot affect this one action.
+    #[serde(default)]
+    pub safe_from: Vec<String>,
     pub when: Option<Formula<V>>,
     /// A dilemma's conditions, or its cure. `do` is what happens if conditions are not met.
     pub unless: Option<V::Requirement>,
@@ -140,44 +144,6 @@ impl Key {
             Self::Discard => "card to discard",
         }
     }
-}
-
-/// What sets an ability going. Each game plays some of these.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Display, strum::IntoStaticStr)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Trigger {
-    Seed,
-    /// The card is played from hand.
-    Play,
-    /// The card is deployed from hand, on its `target` if it has one.
-    Deploy,
-    /// Its player chooses to use the card, which is in play.
-    Use,
-    /// The weapon is fired.
-    Fire,
-    /// The hidden agenda has been turned face up.
-    Activate,
-    /// For as long as the card is in play.
-    Always,
-    /// The dilemma is met. Its abilities run in order.
-    Encounter,
-    /// The dilemma in play is overcome as soon as `unless` or `when` holds.
-    Cure,
-    /// The artifact is earned.
-    Earn,
-    /// The card's countdown has run out; it is discarded afterwards.
-    Expire,
-    /// Mandatory, at the start of a turn.
-    StartOfTurn,
-    /// Mandatory, at the end of a turn.
-    EndOfTurn,
-    /// Mandatory, after what `just` names.
-    After,
-    /// Mandatory, as soon as its condition holds and it has a target.
-    Whenever,
-    /// Not scripted: the answers within its `reach` go to a judge.
-    Judge,
 }
 
 /// How often an ability may be used.

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::formula::{Formula, Formulas, both};
+use super::formula::{Formula, Formulas, Wanted, both};
 use super::vocabulary::Vocabulary;
 use crate::engine::{Gap, PieceId, Seat};
 
@@ -42,6 +42,9 @@ pub struct Selection<V: Vocabulary> {
     pub is: Option<V::Trait>,
     #[serde(rename = "where")]
     pub condition: Option<Formula<V>>,
+    /// Only this many cards of the pile's top, or of its bottom.
+    pub top: Option<Formula<V>>,
+    pub bottom: Option<Formula<V>>,
     /// One, if not given.
     pub count: Option<Formula<V>>,
     /// Fewer will do, or none.
@@ -126,6 +129,21 @@ impl<V: Vocabulary> Selection<V> {
             }
             _ => None,
         }
+    }
+
+    /// Its formulas, each with what it must give.
+    pub fn formulas(&self) -> Vec<(&Formula<V>, Wanted)> {
+        let all = [
+            (&self.from, Wanted::Cards),
+            (&self.condition, Wanted::Truth),
+            (&self.count, Wanted::Number),
+            (&self.most, Wanted::Number),
+            (&self.top, Wanted::Number),
+            (&self.bottom, Wanted::Number),
+        ];
+        (all.into_iter()
+            .filter_map(|(it, wanted)| Some((it.as_ref()?, wanted))))
+        .collect()
     }
 
     /// Whether any card will do.

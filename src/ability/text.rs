@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::check::compile;
 use super::id::AbilityId;
-use super::model::Trigger;
 use super::program::Script;
+use super::trigger::Trigger;
 use super::unread::Unread;
 use super::vocabulary::Vocabulary;
 use crate::cards::{Sentence, digest};

@@ -6,6 +6,7 @@ use std::hash::Hash;
 use serde::de::DeserializeOwned;
 
 use super::formula::{Formula, Quotes, Wanted};
+use super::trigger::Trigger;
 use crate::script::Schema;
 
 /// One word from a list of the game's.
@@ -85,6 +86,11 @@ pub trait Vocabulary: Quotes {
 
     /// The names that its formulas may use.
     fn schema() -> &'static Schema;
+
+    /// Whether an ability with this trigger may have a `timing` or a `limit`.
+    fn can_be_timed(on: Trigger) -> bool {
+        matches!(on, Trigger::Play | Trigger::Use | Trigger::Deploy)
+    }
 
     /// Whether a figure is a player's, and not a card's.
     fn is_a_players(_figure: Self::Figure) -> bool {

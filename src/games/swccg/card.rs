@@ -184,23 +184,31 @@ fn is_playable(script: &Script) -> Result<(), String> {
         matches!(cost, Act::Send { .. } | Act::Discard(_))
             || matches!(
                 cost,
-                Act::Own(OwnAct::UseForce(_) | OwnAct::LoseForce { .. })
+                Act::Own(
+                    OwnAct::UseForce(_)
+                        | OwnAct::LoseForce { .. }
+                        | OwnAct::Shift { .. }
+                        | OwnAct::Stack { .. }
+                )
             )
     };
     let is_plain = |standing: &Standing| match standing {
         Standing::Own(OwnStanding::BuiltInAbility(ability)) => constant(ability).is_some(),
         _ => true,
     };
-    let is_timed = script.timing.is_some() || script.limit.is_some() || !script.just.is_empty();
     let is_chosen = matches!(script.on, Trigger::Use | Trigger::Play | Trigger::Fire);
-    let fault = if !is_one(Key::Target) || !is_one(Key::To) || script.discard.is_some() {
+    let fault = if !is_one(Key::Target)
+        || !is_one(Key::To)
+        || script.discard.is_some()
+        || script.with.is_some()
+    {
         "a move names one `target` and one `to`; use `select` for other cards"
     } else if !script.costs.iter().all(is_payable) {
-        "a cost is `use-force`, `lose-force`, `send` or `discard`"
+        "a cost is `use-force`, `lose-force`, `send`, `shift`, `stack` or `discard`"
     } else if !is_chosen && script.on != Trigger::Deploy && !script.costs.is_empty() {
         "what nobody may decline has no cost"
-    } else if script.on == Trigger::Deploy && (is_timed || script.to.is_some()) {
-        "a `deploy` ability has no `timing`, `limit`, `just` or `to`"
+    } else if script.on == Trigger::Deploy && script.to.is_some() {
+        "a `deploy` ability has no `to`"
     } else if !script.standing(0).all(is_plain) {
         "`built-in-ability` is a plain number"
     } else {

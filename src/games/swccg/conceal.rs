@@ -9,7 +9,8 @@ use crate::engine::{Audience, Name, PieceId, Reader, Seat};
 /// Who may see a card in this place.
 pub fn watchers(owner: Seat, place: Place) -> Audience {
     match place {
-        Place::In(Zone::Hand) => Audience::Seat(owner),
+        Place::In(Zone::Hand) | Place::Outside => Audience::Seat(owner),
+        Place::Stacked(_, true) => Audience::Officials,
         Place::In(Zone::Reserve | Zone::Force | Zone::Used) | Place::Hidden => Audience::Officials,
         _ => Audience::Public,
     }

@@ -83,6 +83,9 @@ impl Describer<'_> {
             Place::At(at) => format!("at {}", self.title(at)),
             Place::On(host, None) => format!("on {}", self.title(host)),
             Place::On(host, Some(role)) => format!("aboard {} as {role}", self.title(host)),
+            Place::Stacked(on, _) => format!("stacked on {}", self.title(on)),
+            Place::Playing => "under way".to_owned(),
+            Place::Outside => format!("outside {}'s deck", self.name(owner)),
             Place::Out | Place::Hidden => "out of play".to_owned(),
         }
     }

@@ -333,6 +333,9 @@ impl Table {
         if matches!(cause, Cause::Deployed | Cause::Played) {
             self.played.push(id);
         }
+        if cause == Cause::Deployed && !self.deployed.contains(&id) {
+            self.deployed.push(id);
+        }
         self.set_place(id, to);
         if !to.is_in_play() {
             self.pieces[id] = Piece::new(owner, to);

@@ -139,7 +139,7 @@ fn side_fact(b: &Board, name: &str, seat: Seat) -> Result<String, Gap> {
 /// The Force that a seat must lose to a drain or a card; else the attrition that it must yet pay.
 fn owed(b: &Board, standing: Option<Standing>, seat: Seat) -> Result<String, Gap> {
     if let Some(loss) = rules::loss_owed(b, seat) {
-        b.inquire(Topic::ForceLoss, &[], Some(seat));
+        b.inquire(Figure::ForceLoss, &[], Some(seat));
         return worked(b, &loss);
     }
     let owed = standing.map_or(Ok(None), |it| b.attrition_owed(&it, seat))?;

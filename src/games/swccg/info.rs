@@ -24,7 +24,9 @@ pub const INFO: RulesetInfo = RulesetInfo {
     revision: 2,
     seats: &["dark", "light"],
     segments: &["activate", "control", "deploy", "battle", "move", "draw"],
-    zones: &["hand", "reserve", "force", "used", "lost", "table", "out"],
+    zones: &[
+        "hand", "reserve", "force", "used", "lost", "table", "stacked", "out", "outside",
+    ],
     kinds: || Kind::VARIANTS.iter().map(|&kind| kind.to_owned()).collect(),
     verbs: &[
         seat("activate", "[N]"),

@@ -51,12 +51,20 @@ fn put(play: &mut Play, seat: Seat, zone: &Term, words: &mut Words) -> Result<()
     let place = match zone.text.to_ascii_lowercase().as_str() {
         "table" => Place::Table,
         "out" => Place::Out,
+        "outside" => Place::Outside,
+        "stacked" => {
+            let on = b.piece(words.required("on")?, |_| true)?;
+            Place::Stacked(on, words.parsed("face-down", truth)?.unwrap_or(false))
+        }
         word => Place::In(
             word.parse()
                 .map_err(|_| unknown(zone, "zone", super::info::INFO.zones.iter().copied()))?,
         ),
     };
-    let (host, role) = super::moves::berth(&b, seat, words)?;
+    let (host, role) = match place {
+        Place::Stacked(..) => (None, None),
+        _ => super::moves::berth(&b, seat, words)?,
+    };
     if host.is_some_and(|id| place != Place::Table || !b.place(id).is_in_play()) {
         return Err(zone.error("`at=` and `on=` are for cards on the table"));
     }

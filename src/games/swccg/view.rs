@@ -11,11 +11,12 @@ use crate::engine::{Awaited, Facts, Pending, PieceId, PieceView, Ruleset, Seat, 
 
 pub fn view(b: &Board) -> View {
     let loser = b.table.drained_of_life();
-    let out = b
-        .table
-        .pieces
-        .iter()
-        .filter(|(_, it)| it.place == Place::Out);
+    let out = b.table.pieces.iter().filter(|(_, it)| {
+        matches!(
+            it.place,
+            Place::Out | Place::Outside | Place::Playing | Place::Stacked(..)
+        )
+    });
     let piles = Seat::BOTH
         .into_iter()
         .flat_map(|seat| Zone::ALL.map(|zone| b.table.pile(seat, zone)));
@@ -93,7 +94,10 @@ fn piece(b: &Board, id: PieceId) -> PieceView {
         kind: face.kind.to_string(),
         owner: Some(b.owner(id)),
         zone: place.zone(),
-        at: place.parent(),
+        at: match place {
+            Place::Stacked(on, _) => Some(on),
+            _ => place.parent(),
+        },
         facts,
         ..PieceView::of(&b.table.pieces, id)
     }

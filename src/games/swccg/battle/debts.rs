@@ -19,13 +19,14 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             damage = (self.modify(Tally::of("", damage), query, Figure::BattleDamage)).value()?;
         }
         let account = standing.battle.accounts[seat.index()];
-        Ok((damage - account.forfeited - account.lost).at_least_zero())
+        Ok((damage - account.forfeited - account.lost - account.damage_satisfied).at_least_zero())
     }
 
     /// The attrition that a seat has not paid, whether or not anything must pay it.
     pub fn attrition_left(&self, standing: &Standing, seat: Seat) -> Result<Num, Gap> {
         let total = (standing.attrition(seat)).map_or(Ok(Num::ZERO), |it| it.value())?;
-        Ok((total - standing.battle.accounts[seat.index()].forfeited).at_least_zero())
+        let account = standing.battle.accounts[seat.index()];
+        Ok((total - account.forfeited - account.attrition_satisfied).at_least_zero())
     }
 
     /// A card's immunity as it was judged for this battle.

@@ -9,11 +9,16 @@ use crate::games::swccg::table::{
 };
 use crate::games::swccg::vocabulary::{Act, Happening, Script, Selection, Source};
 
-impl From<Source> for Zone {
+impl From<Source> for Place {
     fn from(source: Source) -> Self {
         match source {
-            Source::Hand => Self::Hand,
-            Source::Lost => Self::Lost,
+            Source::Hand => Self::In(Zone::Hand),
+            Source::Reserve => Self::In(Zone::Reserve),
+            Source::Force => Self::In(Zone::Force),
+            Source::Used => Self::In(Zone::Used),
+            Source::Lost => Self::In(Zone::Lost),
+            Source::Out => Self::Out,
+            Source::Outside => Self::Outside,
         }
     }
 }
@@ -110,8 +115,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         let you = scope.bound.you;
         if let Some((seat, pile)) = selection.pile(you) {
             let pieces = self.table.pieces.iter();
-            let there =
-                pieces.filter(|(_, it)| it.owner == seat && it.place == Place::In(pile.into()));
+            let there = pieces.filter(|(_, it)| it.owner == seat && it.place == pile.into());
             return Ok(there
                 .map(|(id, _)| id)
                 .filter(|&id| id != scope.card)
@@ -144,7 +148,8 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     /// The pile that this script looks through, if it looks through one.
     pub fn pile_in_question(&self) -> Option<(Seat, Zone)> {
         let (invocation, selection) = self.selection_in_question()?;
-        (selection.pile(invocation.bound.you)).map(|(seat, pile)| (seat, pile.into()))
+        let (seat, pile) = selection.pile(invocation.bound.you)?;
+        Some((seat, Place::from(pile).pile()?))
     }
 
     /// Whether a card is among those of a selection, fits it, and is not immune to its card.

@@ -5,7 +5,7 @@ use super::names::{Object, Reading, Value, as_card, card};
 use crate::ability::Formulas;
 use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::number::Num;
-use crate::games::swccg::table::{Bindings, Invocation};
+use crate::games::swccg::table::{Bindings, Invocation, Purpose};
 use crate::games::swccg::vocabulary::{Formula, Trait, Words};
 
 /// What a figure or a deed is asked of.
@@ -19,6 +19,12 @@ pub struct Query {
     pub origin: Option<PieceId>,
     /// The winner that the player who initiates a battle names.
     pub predicted: Option<Seat>,
+    /// The target of a shot or a draw.
+    pub aim: Option<PieceId>,
+    /// Who draws the destiny in question, and for what.
+    pub draw: Option<(Seat, Purpose)>,
+    /// How a card moves, as `way` spells it.
+    pub way: &'static str,
 }
 
 impl Query {

@@ -8,7 +8,7 @@ use crate::games::swccg::info::rule;
 use crate::games::swccg::moves::Reply;
 use crate::games::swccg::naming::Held;
 
-use crate::games::swccg::table::Ask;
+use crate::games::swccg::table::{Ask, Place};
 use crate::games::swccg::vocabulary::Selection;
 
 /// The known cards that fit a selection, and how many of them it takes.
@@ -27,7 +27,10 @@ pub fn narrow<'a, 'e: 'a>(
 
 /// Whether the pile that it looks through could hold a card that nobody has named.
 pub fn is_open_ended(b: &Board, selection: &Selection, you: Seat) -> bool {
-    (selection.pile(you)).is_some_and(|(seat, pile)| b.table.pile(seat, pile.into()).has_unnamed())
+    let pile = selection
+        .pile(you)
+        .and_then(|(seat, it)| Some((seat, Place::from(it).pile()?)));
+    pile.is_some_and(|(seat, zone)| b.table.pile(seat, zone).has_unnamed())
 }
 
 /// What the waiting script could be given.

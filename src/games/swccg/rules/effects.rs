@@ -26,10 +26,10 @@ fn count(play: &Play, of: &Invocation, formula: &Formula) -> Result<usize, Gap> 
 fn place(to: Destination) -> Place {
     match to {
         Destination::Hand => Place::In(Zone::Hand),
-        Destination::Reserve => Place::In(Zone::Reserve),
-        Destination::Force => Place::In(Zone::Force),
-        Destination::Used => Place::In(Zone::Used),
-        Destination::Lost => Place::In(Zone::Lost),
+        Destination::Reserve | Destination::UnderReserve => Place::In(Zone::Reserve),
+        Destination::Force | Destination::UnderForce => Place::In(Zone::Force),
+        Destination::Used | Destination::UnderUsed => Place::In(Zone::Used),
+        Destination::Lost | Destination::UnderLost => Place::In(Zone::Lost),
         Destination::Out => Place::Out,
     }
 }
@@ -125,6 +125,7 @@ fn perform_own(play: &mut Play, of: &Invocation, act: &OwnAct<Words>) -> Result<
             count: number,
             player,
             from_force_pile,
+            ..
         } => {
             let seat = board(play).scope_of(of).player(player.as_ref())?;
             let count = count(play, of, number)?;
@@ -158,6 +159,7 @@ fn perform_own(play: &mut Play, of: &Invocation, act: &OwnAct<Words>) -> Result<
             }
         }
         OwnAct::Redraw => cancel(play, of, true)?,
+        _ => return Err(Gap::judge("gavel does not play that effect.")),
     }
     Ok(())
 }

@@ -50,6 +50,7 @@ fn expiry(b: &Board, of: &Invocation, until: ability::Until) -> Until {
         ability::Until::Battle if b.table.fight().is_some() => Until::Battle,
         ability::Until::NextTurn => Until::Turn(turn.saturating_add(1)),
         ability::Until::YourNextTurn => Until::Turn(turn.saturating_add(1 + u32::from(own_turn))),
+        ability::Until::StartOfYourNextTurn => Until::Turn(turn.saturating_add(own_turn.into())),
         ability::Until::Game => Until::LeavesPlay,
         _ => Until::Turn(turn),
     }

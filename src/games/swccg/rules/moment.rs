@@ -33,6 +33,7 @@ pub fn is_open(b: &Board, seat: Seat, script: &Script) -> bool {
     let stage = b.table.fight().map(|battle| battle.stage);
     let is_timely = |timing| match timing {
         Timing::Weapons => stage == Some(Stage::Weapons),
+        Timing::Damage => stage == Some(Stage::Damage),
         Timing::Usual => stage.is_none_or(|stage| stage == Stage::Weapons),
         Timing::Phase(phase) if seat == b.table.active => stage.is_none() && b.table.phase <= phase,
         Timing::Phase(phase) => stage.is_none() && b.table.phase == phase,

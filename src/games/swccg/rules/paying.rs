@@ -108,7 +108,7 @@ pub fn forfeit(play: &mut Play, seat: Seat, card: PieceId, instead: Option<Piece
 /// The seat has this much Force to lose, and it is the moment to lose it.
 fn must_lose(b: &Board, seat: Seat, count: usize) -> bool {
     let name = b.name(seat);
-    b.inquire(Topic::ForceLoss, &[], Some(seat));
+    b.inquire(Figure::ForceLoss, &[], Some(seat));
     match b.table.step() {
         Some((loser, Step::Loss(left))) if loser == seat => {
             let why = format_args!("{name} has only {left} Force to lose.");

@@ -69,6 +69,9 @@ impl Stage {
 pub struct Account {
     pub forfeited: Num,
     pub lost: Num,
+    /// The battle damage and the attrition that cards' text has satisfied.
+    pub damage_satisfied: Num,
+    pub attrition_satisfied: Num,
     pub power: Option<Num>,
     pub attrition: Option<Num>,
 }

@@ -59,6 +59,8 @@ pub struct Table {
     pub uses: Vec<Use>,
     /// The cards deployed or played this turn.
     pub played: Vec<PieceId>,
+    /// Every card that has been deployed in this game.
+    pub deployed: Vec<PieceId>,
     pub sequel: Sequel,
     /// The unread sentences that the last move may have set going. They put every answer in doubt
     /// until play goes on or the position is stated.
@@ -85,6 +87,7 @@ impl Default for Table {
             given: Vec::new(),
             uses: Vec::new(),
             played: Vec::new(),
+            deployed: Vec::new(),
             sequel: Sequel::Nothing,
             unsettled: Vec::new(),
             begun: false,

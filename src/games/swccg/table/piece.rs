@@ -36,7 +36,13 @@ pub enum Place {
     At(PieceId),
     /// Carried by a card, or aboard it.
     On(PieceId, Option<Role>),
+    /// Stacked on a card, face down if so.
+    Stacked(PieceId, bool),
+    /// An Interrupt that is being played.
+    Playing,
     Out,
+    /// Outside its owner's deck, as Defensive Shields are.
+    Outside,
     /// Somewhere that the reader cannot see.
     Hidden,
 }
@@ -48,13 +54,24 @@ impl Place {
 
     /// Whether both players can see a card that is here.
     pub fn is_face_up(self) -> bool {
-        self.is_in_play() || matches!(self, Self::In(Zone::Lost) | Self::Out)
+        self.is_in_play()
+            || matches!(
+                self,
+                Self::In(Zone::Lost) | Self::Out | Self::Playing | Self::Stacked(_, false)
+            )
     }
 
     /// What it is at or on.
     pub fn parent(self) -> Option<PieceId> {
         match self {
             Self::At(parent) | Self::On(parent, _) => Some(parent),
+            _ => None,
+        }
+    }
+
+    pub fn pile(self) -> Option<Zone> {
+        match self {
+            Self::In(zone) => Some(zone),
             _ => None,
         }
     }
@@ -69,7 +86,9 @@ impl Place {
     pub fn zone(self) -> &'static str {
         match self {
             Self::In(zone) => zone.word(),
-            Self::Table | Self::At(_) | Self::On(..) => "table",
+            Self::Table | Self::At(_) | Self::On(..) | Self::Playing => "table",
+            Self::Stacked(..) => "stacked",
+            Self::Outside => "outside",
             Self::Out | Self::Hidden => "out",
         }
     }

@@ -1,39 +1,10 @@
-//! The effects that only Star Wars has.
+//! The standing effects that only Star Wars has, and its destiny tests.
 
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantNames};
 
 use super::words::Figure;
 use crate::ability::{Formula, OwnWords, Quotes, Wanted, Whose};
-
-/// Something that happens once.
-#[derive(Clone, Debug, Deserialize, VariantNames, IntoStaticStr)]
-#[serde(bound = "", deny_unknown_fields, rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum OwnAct<Q: Quotes> {
-    Hit(Formula<Q>),
-    /// Their owner may move them away for nothing.
-    MoveAway(Formula<Q>),
-    /// You use this much Force.
-    UseForce(Formula<Q>),
-    /// You activate this much Force, beyond what you generate.
-    ActivateForce(Formula<Q>),
-    LoseForce {
-        count: Formula<Q>,
-        player: Option<Formula<Q>>,
-        /// It comes from the top of the Force Pile, and not from where its player chooses.
-        #[serde(default, rename = "from-force-pile")]
-        from_force_pile: bool,
-    },
-    /// From the top of your Lost Pile, or at random.
-    RetrieveForce {
-        count: Formula<Q>,
-        #[serde(default)]
-        random: bool,
-    },
-    /// The destiny just drawn is canceled and drawn again.
-    Redraw,
-}
 
 /// Something that holds for a time.
 #[derive(Clone, Debug, Deserialize, VariantNames, IntoStaticStr)]
@@ -52,10 +23,33 @@ pub enum OwnStanding<Q: Quotes> {
         lose: Vec<String>,
     },
     CancelModifiers(CancelModifiers<Q>),
+    /// One player's text on these locations is not in force.
+    CancelHalf {
+        cards: Formula<Q>,
+        whose: Whose,
+    },
+    /// Further room aboard this craft, for cards that meet a condition.
+    Room {
+        count: u8,
+        #[serde(rename = "where")]
+        condition: Formula<Q>,
+        /// `pilot` or `passenger`, for a character.
+        #[serde(rename = "as")]
+        role: Option<Berth>,
+    },
     /// It holds whatever happens to the craft's text.
     Capacity(Capacity),
     /// The ability of a permanent pilot, or of a creature vehicle.
     BuiltInAbility(Formula<Q>),
+}
+
+/// What a character is aboard as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Berth {
+    Pilot,
+    Driver,
+    Passenger,
 }
 
 /// With neither number, the immunity is to any attrition.
@@ -125,34 +119,16 @@ pub struct DestinyTest<Q: Quotes> {
     /// The total must equal that number instead.
     #[serde(default)]
     pub exactly: bool,
+    /// The total must be less than that number instead.
+    #[serde(default)]
+    pub below: bool,
 }
 
-fn each<'a, Q: Quotes>(
+pub(super) fn each<'a, Q: Quotes>(
     formulas: impl IntoIterator<Item = &'a Formula<Q>>,
     wanted: Wanted,
 ) -> Vec<(&'a Formula<Q>, Wanted)> {
     formulas.into_iter().map(|it| (it, wanted)).collect()
-}
-
-impl<Q: Quotes> OwnWords<Q> for OwnAct<Q> {
-    const WORDS: &'static [&'static str] = Self::VARIANTS;
-
-    fn word(&self) -> &'static str {
-        self.into()
-    }
-
-    fn formulas(&self) -> Vec<(&Formula<Q>, Wanted)> {
-        match self {
-            Self::Hit(cards) | Self::MoveAway(cards) => each([cards], Wanted::Cards),
-            Self::UseForce(count)
-            | Self::ActivateForce(count)
-            | Self::RetrieveForce { count, .. } => each([count], Wanted::Number),
-            Self::LoseForce { count, player, .. } => {
-                [each([count], Wanted::Number), each(player, Wanted::Player)].concat()
-            }
-            Self::Redraw => Vec::new(),
-        }
-    }
 }
 
 impl<Q: Quotes> OwnWords<Q> for OwnStanding<Q> {
@@ -170,7 +146,10 @@ impl<Q: Quotes> OwnWords<Q> for OwnStanding<Q> {
                 each(it.below.iter().chain(&it.exactly), Wanted::Number),
             ]
             .concat(),
-            Self::Traits { condition, .. } => each([condition], Wanted::Truth),
+            Self::Traits { condition, .. } | Self::Room { condition, .. } => {
+                each([condition], Wanted::Truth)
+            }
+            Self::CancelHalf { cards, .. } => each([cards], Wanted::Cards),
             Self::CancelModifiers(it) => each(&it.condition, Wanted::Truth),
             Self::Capacity(_) => Vec::new(),
             Self::BuiltInAbility(ability) => each([ability], Wanted::Number),

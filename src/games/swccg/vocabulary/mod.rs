@@ -1,5 +1,6 @@
 //! What Star Wars adds to the ability language. `docs/card-scripts.md` is the manual.
 
+mod acts;
 mod effects;
 mod kinds;
 mod names;
@@ -8,12 +9,13 @@ mod words;
 
 use std::sync::LazyLock;
 
-pub use effects::{Bonus, Capacity, DestinyTest, OwnAct, OwnStanding};
+pub use acts::OwnAct;
+pub use effects::{Bonus, Capacity, DestinyTest, OwnStanding};
 pub use kinds::Trait;
 pub use question::{Question, Topic};
 pub use words::{Deed, Destination, Figure, Happening, Phase, PlayedAs, Side, Source, Timing};
 
-use crate::ability::{self, Never, Quotes, Vocabulary};
+use crate::ability::{self, Never, Quotes, Trigger, Vocabulary};
 use crate::script::Schema;
 
 /// The ability language as Star Wars speaks it.
@@ -23,6 +25,7 @@ pub struct Words;
 pub type Act = ability::Act<Words>;
 pub type CardText = ability::CardText<Words>;
 pub type Formula = ability::Formula<Words>;
+pub type Offer = acts::Offer<Words>;
 pub type Script = ability::Script<Words>;
 pub type Selection = ability::Selection<Words>;
 pub type Standing = ability::Standing<Words>;
@@ -56,17 +59,17 @@ impl Vocabulary for Words {
         "fire",
         "after",
         "whenever",
+        "during",
+        "end-of-phase",
+        "start",
         "start-of-turn",
         "end-of-turn",
         "judge",
     ];
     const LACKS: &'static [&'static str] = &[
-        "anyone",
         "responds",
-        "with",
         "stop",
         "unless",
-        "later",
         "shuffle",
         "end-of-dilemma",
         "end-of-attempt",
@@ -75,6 +78,10 @@ impl Vocabulary for Words {
     fn schema() -> &'static Schema {
         static SCHEMA: LazyLock<Schema> = LazyLock::new(|| ability::names::schema(&names::OWN));
         &SCHEMA
+    }
+
+    fn can_be_timed(on: Trigger) -> bool {
+        !matches!(on, Trigger::Always | Trigger::Judge | Trigger::Start)
     }
 
     fn is_a_players(figure: Figure) -> bool {

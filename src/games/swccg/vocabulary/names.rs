@@ -1,6 +1,6 @@
 //! The names that only Star Wars' formulas have.
 
-use crate::ability::names::{CARD, CARDS, OwnNames};
+use crate::ability::names::{CARD, CARDS, OwnNames, PLAYER};
 use crate::script::{Member, Type};
 
 const fn truth(name: &'static str, about: &'static str) -> Member {
@@ -19,6 +19,16 @@ const fn relation(name: &'static str, about: &'static str) -> Member {
     Member::method(name, &[CARD], Type::Bool, about)
 }
 
+const ZONE: Type = Type::OneOf(&[
+    "hand", "reserve", "force", "used", "lost", "table", "stacked", "out", "outside",
+]);
+
+#[rustfmt::skip]
+const WAY: Type = Type::OneOf(&[
+    "landspeed", "hyperspeed", "sector", "transit", "shuttle", "land", "take-off", "embark",
+    "disembark", "enter", "exit", "dock", "text",
+]);
+
 #[rustfmt::skip]
 pub const OWN: OwnNames = OwnNames {
     globals: &[
@@ -29,6 +39,18 @@ pub const OWN: OwnNames = OwnNames {
         truth("repeating", "whether this weapon has only just fired"),
         truth("reacting", "whether the deployment or move in hand is a react"),
         Member::field("phase", Type::OneOf(&["activate", "control", "deploy", "battle", "move", "draw"]), "the phase of the turn"),
+        Member::field("battlefield", CARD, "the location of the battle under way"),
+        Member::field("way", WAY, "how the card moves"),
+        Member::field("from_zone", ZONE, "from where the card is deployed or played"),
+        Member::field("aim", CARD, "the target of a shot or a draw"),
+        Member::field("drawer", PLAYER, "who draws the destiny"),
+        count("x", "what let or choose-number has kept"),
+        count("y", "what let has kept"),
+        count("drawn", "the total of this script's last draws"),
+        truth("drew", "whether any of them was completed"),
+        Member::field("kept", CARDS, "what keep has kept"),
+        Member::field("first_kept", CARD, "the first of those"),
+        Member::field("inactive", CARDS, "the captives and undercover spies"),
     ],
     of_card: &[
         is("person", "whether it is a character of this name"),
@@ -68,15 +90,80 @@ pub const OWN: OwnNames = OwnNames {
         count("cost", "what it costs to deploy where it is"),
         count("dark_icons", "the Dark Side icons at its location"),
         count("light_icons", "the Light Side icons at its location"),
+        is("embodies", "whether it is that person or weapon, or has it as a permanent part"),
+        is("in_lore", "whether its lore holds these words"),
+        is("in_text", "whether its game text holds these words"),
+        is("armed_with", "whether it has a weapon of this kind or name"),
+        is("weapon_is", "whether it, or its permanent weapon, is of this kind or name"),
+        is("noted", "whether this word has been noted on it"),
+        is("always_immune", "whether its own text always makes it immune to this card"),
+        relation("with", "whether it is with that other card"),
+        relation("present_with", "whether it is present with that other card"),
+        relation("same_title", "whether they have one title"),
+        Member::method("distance", &[CARD], Type::Int, "the sites or parsecs between their locations, or 99"),
+        truth("armed", "whether it has a weapon"),
+        truth("landed", "whether it is a craft that has landed"),
+        truth("moved", "whether it has made its regular move"),
+        truth("undercover", "whether it is an undercover spy"),
+        truth("captive", "whether it is a captive"),
+        truth("frozen", "whether it is a frozen captive"),
+        truth("imprisoned", "whether it is a captive in a prison"),
+        truth("blown_away", "whether it has been blown away"),
+        truth("converted", "whether it is a location that lies on another"),
+        truth("completed", "whether it is a completed Jedi Test"),
+        truth("shielded", "whether its location is under the Hoth Energy Shield"),
+        truth("on_table", "whether it is in play"),
+        truth("face_down", "whether it is stacked face down"),
+        truth("starting", "whether it was its owner's starting location"),
+        truth("deploys_free", "whether its own text gives it no cost"),
+        truth("deploys_on_table", "whether it deploys on the table itself"),
+        truth("deploys_on_card", "whether it deploys on another card"),
+        Member::field("escort", CARD, "who escorts it"),
+        Member::field("captives", CARDS, "those that it escorts or holds"),
+        Member::field("stacked", CARDS, "the cards stacked on it"),
+        Member::field("linked", CARDS, "what link has kept"),
+        Member::field("zone", ZONE, "where it is"),
+        count("depth", "how many cards lie above it in its pile"),
+        count("armor", "with modifiers"),
+        count("hyperspeed", "with modifiers"),
+        count("landspeed", "with modifiers"),
+        count("politics", "with modifiers"),
+        count("parsec", "with modifiers"),
+        count("destiny", "with modifiers"),
+        count("printed_destiny", "as printed"),
+        count("marker", "its Hoth marker, or 0"),
+        count("permanent_pilots", "how many it has"),
     ],
     of_player: &[
         Member::field("side", Type::OneOf(&["dark", "light"]), "their side of the Force"),
         Member::field("out", CARDS, "their cards that are out of play"),
         count("power", "their total power in the battle, before any destiny"),
         Member::field("destinies", Type::List(&Type::Int), "the battle destinies that they have drawn in it"),
+        count("turns", "how many of their turns have begun"),
+        count("hand", "how many cards are there"),
+        count("reserve", "how many cards are there"),
+        count("force", "how many cards are there"),
+        count("used", "how many cards are there"),
+        count("lost", "how many cards are there"),
+        count("life", "their Life Force"),
+        Member::field("lost_pile", CARDS, "its cards, from the top"),
+        Member::field("deployed", CARDS, "the cards that they have deployed in this game, or have on the table"),
+        Member::method("notes", &[Type::Text], Type::Int, "how often this word has been noted on them"),
+        Member::method("ability_at", &[CARD], Type::Int, "their total ability at its location"),
+        truth("senate_majority", "whether they have it"),
+        count("total_destiny", "their total battle destiny"),
+        count("attrition", "what they have still to pay"),
+        count("damage", "the battle damage that they have still to pay"),
+        truth("lost_battle", "whether they lost the last battle"),
     ],
     of_action: &[
         truth("in_battle", "whether its card was in a battle"),
         Member::field("location", CARD, "where it happened"),
+        Member::field("origin", CARD, "where the card came from"),
+        Member::field("source", CARD, "the card whose text caused it"),
+        Member::field("target", CARD, "what that was aimed at"),
+        count("amount", "the value drawn, or the Force in question"),
+        Member::field("word", Type::Text, "its kind"),
+        is("safe_from", "whether the action is immune to this card"),
     ],
 };

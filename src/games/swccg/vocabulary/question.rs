@@ -50,8 +50,6 @@ pub enum Topic {
     Activation,
     /// Drawing cards in the draw phase, and recirculating.
     Drawing,
-    /// How much Force is lost to anything, and from where it must come.
-    ForceLoss,
     /// Which cards may or must be forfeited, and what else pays attrition or damage.
     Forfeiting,
     /// It acts unasked as soon as something is so: a card is lost, canceled or flipped.

@@ -79,6 +79,9 @@ pub enum Figure {
     Armor,
     Maneuver,
     Defense,
+    Politics,
+    Ferocity,
+    Parsec,
     /// The attrition below which a card that has such immunity is immune. A reset to 0 cancels any.
     Immunity,
     /// `it` is the card where it would arrive.
@@ -87,16 +90,23 @@ pub enum Figure {
     DeploySurcharge,
     /// What the opponent must use for it to deploy.
     OpponentsDeployCost,
+    /// A separate cost to play the Interrupt.
+    PlayCost,
     /// In these three, `origin` and `other` are the ends of the move.
     Hyperspeed,
     Landspeed,
     MoveCost,
     /// The card's own destiny number, when it is drawn.
     Destiny,
-    /// These three are about the weapons that `it` fires; `other` is the weapon.
+    /// These five are about the weapons that `it` fires; `other` is the weapon.
     WeaponCost,
+    WeaponSurcharge,
+    /// How often the weapon may fire in one battle.
+    Shots,
     EachWeaponDestiny,
     TotalWeaponDestiny,
+    /// How many may be on the table, or be played in a turn.
+    Copies,
     /// A location's Force icons.
     DarkIcons,
     LightIcons,
@@ -112,6 +122,8 @@ pub enum Figure {
     AttritionDestinies,
     EachBattleDestiny,
     TotalBattleDestiny,
+    /// The Force used to draw each card for battle destiny.
+    BattleDestinyCost,
     /// The attrition against the player.
     Attrition,
     /// The battle damage against the player.
@@ -124,8 +136,17 @@ pub enum Figure {
     /// The cost of docking bay transit from there.
     TransitCost,
     Generation,
-    /// At no location.
+    /// These are at no location.
     TotalGeneration,
+    PersonalGeneration,
+    StartingHand,
+    /// What the player loses to the text of `other`.
+    ForceLoss,
+    /// What the player retrieves through the text of `other`.
+    Retrieval,
+    /// Any draw for the card `other`.
+    EachDestiny,
+    TotalDestiny,
 }
 
 impl Figure {
@@ -161,16 +182,51 @@ pub enum Deed {
     BeCanceled,
     /// `it` is the card that would retrieve Force.
     Retrieve,
+    /// The location is converted.
+    Convert,
+    /// It reacts, to `other`.
+    React,
+    Flip,
+    Forfeit,
+    /// Its forfeit counts against attrition.
+    SatisfyAttrition,
+    /// Its ability counts toward drawing battle destiny.
+    ApplyAbility,
+    /// The battle at `it` is canceled by `other`.
+    CancelBattle,
+    /// In these, the text of `other` does that to `it`.
+    BeAffected,
+    BeLost,
+    BeExcluded,
+    BeCaptured,
+    BeStolen,
+    LoseText,
+    /// In these, `actor` does that with `other` to a destiny drawn at `it`.
+    ModifyDestiny,
+    CancelDestiny,
+    RedrawDestiny,
+    SubstituteDestiny,
 
-    // These two can be forbidden and permitted.
+    // These three can be forbidden and permitted.
     /// From `origin` to `other`. A permit gives a regular move that needs no other way there.
     Move,
+    /// The weapon or device `other` is on it. A permit lets that deploy there.
+    Carry,
     /// `other` is the weapon. A permit lets any weapon do it.
     BeTargeted,
 
     // The rest can only be permitted.
     /// It needs neither a Force icon nor presence.
     DeployWithoutPresence,
+    DeployUndercover,
+    /// The starship deploys to any exterior site.
+    DeployToSite,
+    /// It ignores the restrictions of its location's own rules.
+    DeployDespiteRules,
+    DeployDespiteOwnText,
+    BattleWithoutPresence,
+    /// It is a matching pilot of `other`.
+    Match,
     ReactByDeploying,
     ReactByMoving,
     /// A droid drives.
@@ -231,6 +287,59 @@ pub enum Happening {
     BattleEnded,
     #[strum(to_string = "a card is flipped")]
     Flipped,
+    #[strum(to_string = "a phase begins")]
+    PhaseBegan,
+    #[strum(to_string = "a card reacts")]
+    Reacted,
+    #[strum(to_string = "a card is about to be lost")]
+    AboutToBeLost,
+    #[strum(to_string = "a card is forfeited")]
+    Forfeited,
+    #[strum(to_string = "a card leaves the table")]
+    Left,
+    #[strum(to_string = "something is canceled")]
+    Canceled,
+    #[strum(to_string = "a card is stacked")]
+    Stacked,
+    #[strum(to_string = "a card is captured")]
+    Captured,
+    #[strum(to_string = "a weapon targets a card")]
+    Targeting,
+    #[strum(to_string = "a destiny is about to be drawn")]
+    AboutToDraw,
+    #[strum(to_string = "Force must be lost")]
+    LosingForce,
+    #[strum(to_string = "Force is about to be retrieved")]
+    Retrieving,
+    #[strum(to_string = "Force is retrieved")]
+    Retrieved,
+    #[strum(to_string = "a pile is looked at")]
+    Looked,
+    #[strum(to_string = "a failed search is verified")]
+    Verified,
+    /// Something that a script has given a name, such as a duel.
+    #[strum(to_string = "a card's text begins something")]
+    Signal,
+}
+
+impl Happening {
+    /// Itself, and the wider happenings of which it is a case.
+    pub fn kinds(self) -> impl Iterator<Item = Self> + Clone {
+        std::iter::successors(Some(self), |it| match it {
+            Self::Forfeited => Some(Self::Lost),
+            Self::Lost => Some(Self::Left),
+            _ => None,
+        })
+    }
+
+    /// Whether responses to it come before its results.
+    pub fn is_pending(self) -> bool {
+        use Happening::{AboutToBeLost, Drawn, Played, Retrieving, Signal, Targeting};
+        matches!(
+            self,
+            Played | Targeting | Drawn | Retrieving | Signal | AboutToBeLost
+        )
+    }
 }
 
 /// When an action of its own may be taken. `turns` says in whose turn.
@@ -241,6 +350,8 @@ pub enum Timing {
     Usual,
     #[strum(to_string = "in a battle's weapons segment")]
     Weapons,
+    #[strum(to_string = "in a battle's damage segment")]
+    Damage,
     /// In that phase, outside a battle; by default in its player's turn.
     #[serde(untagged)]
     #[strum(to_string = "in the {0} phase")]
@@ -252,11 +363,17 @@ pub enum Timing {
 #[serde(rename_all = "kebab-case")]
 pub enum Source {
     Hand,
+    Reserve,
+    Force,
+    Used,
     Lost,
+    Out,
+    /// Outside the deck.
+    Outside,
 }
 
-/// Where `send` puts a card: on top of its owner's pile, or out of play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+/// Where `send` puts a card: on top of its owner's pile, under it, or out of play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Destination {
     Hand,
@@ -265,6 +382,10 @@ pub enum Destination {
     Used,
     Lost,
     Out,
+    UnderReserve,
+    UnderForce,
+    UnderUsed,
+    UnderLost,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

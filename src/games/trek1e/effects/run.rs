@@ -258,6 +258,7 @@ fn expiry(table: &Table, until: Until, you: Seat) -> Expiry {
         Until::Game => Expiry::Game,
         Until::Turn => Expiry::Turn(table.turn.number),
         Until::NextTurn => Expiry::Turn(table.turn.number.saturating_add(1)),
+        Until::StartOfYourNextTurn => Expiry::Turn(nth_turn(table, you, 1) - 1),
         Until::YourNextTurn => Expiry::Turn(nth_turn(table, you, 1)),
     }
 }

@@ -72,7 +72,16 @@ impl Vocabulary for FirstEdition {
         "after",
         "judge",
     ];
-    const LACKS: &'static [&'static str] = &["cancel-text", "fractions", "half", "pay", "try"];
+    const LACKS: &'static [&'static str] = &[
+        "bottom",
+        "cancel-text",
+        "fractions",
+        "half",
+        "pay",
+        "safe-from",
+        "top",
+        "try",
+    ];
 
     fn schema() -> &'static Schema {
         &names::SCHEMA
