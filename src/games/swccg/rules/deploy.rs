@@ -1,6 +1,7 @@
 //! Deploying cards from hand.
 
 use super::findings::{board, identify};
+use super::terms::{Also, Terms};
 use super::{boarding, effects, leaving, phases, piles, triggers, turn, uniqueness};
 use crate::ability::Trigger;
 use crate::engine::{PieceId, Seat};
@@ -75,9 +76,9 @@ pub fn cost_at(b: &Board, seat: Seat, card: Held, at: PieceId) -> Tally {
 }
 
 /// What each player must use for a card that has been set down, its owner first.
-fn due(b: &Board, card: PieceId) -> [Tally; 2] {
-    let (mut cost, query) = (b.deploy_cost(card), b.of(card));
-    let is_reset = cost.lines.iter().any(|line| line.resets);
+fn due(b: &Board, card: PieceId, terms: &Terms) -> [Tally; 2] {
+    let (mut cost, query) = (terms.price(b, b.deploy_cost(card)), b.of(card));
+    let is_reset = terms.free || cost.lines.iter().any(|line| line.resets);
     let shared = match is_reset {
         true => Tally::default(),
         false => b.modify(Tally::default(), query, Figure::OpponentsDeployCost),
@@ -149,6 +150,15 @@ pub fn check(b: &Board, seat: Seat, deployment: &Deployment) {
     {
         return;
     }
+    check_terms(b, seat, deployment, &Terms::default(), &|_, _, _| ());
+}
+
+/// Judges all but the moment, and whether the card is in hand.
+pub fn check_terms(b: &Board, seat: Seat, deployment: &Deployment, terms: &Terms, also: Also) {
+    let mut cards = Vec::new();
+    let table =
+        b.cx.preview(b.table, |play| cards = set_down(play, seat, deployment));
+    let react = b.react_location(seat).filter(|_| terms.source.is_none());
     let arrivals: Vec<_> = cards
         .iter()
         .map(|&card| (card, arrival(b.cx, &table, &cards, card)))
@@ -171,11 +181,12 @@ pub fn check(b: &Board, seat: Seat, deployment: &Deployment) {
         if let Some(at) = react {
             b.cx.separately(|| check_react(there, card, at));
         }
+        also(there, card, there.of(card));
         b.undecided(there.breakage());
     }
     let mut owed = [Num::ZERO; 2];
     for &(card, ref there) in &arrivals {
-        let [cost, shared] = due(there, card);
+        let [cost, shared] = due(there, card, terms);
         if let Some((own, theirs)) = b.cx.known(cost.value()).zip(b.cx.known(shared.value())) {
             b.allow(
                 rule::DEPLOY,
@@ -300,21 +311,31 @@ fn check_foothold(b: &Board, card: PieceId, at: PieceId) -> bool {
 
 pub fn enact(play: &mut Play, seat: Seat, deployment: &Deployment) {
     phases::act_in(play, seat, Phase::Deploy);
+    carry_out(play, seat, deployment, &Terms::default());
+}
+
+/// Returns the cards that were deployed.
+pub fn carry_out(
+    play: &mut Play,
+    seat: Seat,
+    deployment: &Deployment,
+    terms: &Terms,
+) -> Vec<PieceId> {
     let cards = set_down(play, seat, deployment);
-    let terms = |&card: &PieceId| {
+    let priced = |&card: &PieceId| {
         let there = arrival(play.cx, play.table(), &cards, card);
         (
             card,
-            due(&there, card),
+            due(&there, card, terms),
             there.way_to_deploy(card).ok().flatten(),
         )
     };
-    let terms: Vec<_> = cards.iter().map(terms).collect();
-    for (_, [own, theirs], _) in &terms {
+    let priced: Vec<_> = cards.iter().map(priced).collect();
+    for (_, [own, theirs], _) in &priced {
         piles::spend(play, seat, own.total());
         piles::spend(play, seat.other(), theirs.total());
     }
-    for (card, _, way) in terms.into_iter().rev() {
+    for (card, _, way) in priced.into_iter().rev() {
         triggers::happen_to(play, Happening::Deployed, card);
         if let Some((script, bound, _)) = way {
             let action = Action {
@@ -331,4 +352,5 @@ pub fn enact(play: &mut Play, seat: Seat, deployment: &Deployment) {
             effects::pay_other_costs(play, &invocation, script);
         }
     }
+    cards
 }

@@ -24,6 +24,7 @@ mod movement;
 mod paying;
 mod phases;
 mod piles;
+mod terms;
 mod trial;
 mod triggers;
 mod turn;

@@ -1,6 +1,7 @@
 //! Moving characters, vehicles and starships.
 
 use super::findings::board;
+use super::terms::{Also, Terms};
 use super::ways::{Way, check_way, cost, of_move, way};
 use super::{boarding, leaving, phases, piles, triggers, turn};
 use crate::engine::{Gap, PieceId, Seat};
@@ -16,12 +17,12 @@ use crate::games::swccg::table::{Mark, Place, Step};
 use crate::games::swccg::vocabulary::{Deed, Happening, Phase, Topic};
 
 /// Docking bay transit is paid once for the whole group.
-fn total_cost(b: &Board, journey: &Journey) -> Result<Num, Gap> {
+fn total_cost(b: &Board, journey: &Journey, terms: &Terms) -> Result<Num, Gap> {
     let (mut total, mut bays) = (Num::ZERO, Vec::new());
     for &card in journey.movers.iter().filter(|&&card| !is_fleeing(b, card)) {
         let way = way(b, card, journey.to);
         if way != Way::Transit || !bays.contains(&b.location(card)) {
-            total = total + cost(b, card, journey.to, way).value()?;
+            total = total + terms.price(b, cost(b, card, journey.to, way)).value()?;
         }
         bays.extend((way == Way::Transit).then(|| b.location(card)));
     }
@@ -45,13 +46,19 @@ pub fn check(b: &Board, seat: Seat, journey: &Journey) {
     if !b.unless_unread(Topic::Timing(Deed::Move), (seat, &subjects), is_timely) {
         return;
     }
+    check_terms(b, seat, journey, &Terms::default(), &|_, _, _| ());
+}
+
+/// Judges all but the moment.
+pub fn check_terms(b: &Board, seat: Seat, journey: &Journey, terms: &Terms, also: Also) {
+    let react = b.react_location(seat).filter(|_| terms.source.is_none());
     let mut table = b.table.clone();
     for &card in &journey.movers {
         let now = Board::new(b.cx, &table);
         let place = boarding::place_on(&now, card, journey.to, journey.role);
         if !b
             .cx
-            .separately(|| check_mover(&now, seat, card, journey.to, place))
+            .separately(|| check_mover(&now, seat, card, journey.to, place, terms))
         {
             break;
         }
@@ -65,22 +72,31 @@ pub fn check(b: &Board, seat: Seat, journey: &Journey) {
             });
         }
         b.undecided(now.breakage());
+        let query = of_move(&now, card, journey.to);
         table.pieces[card].place = place;
         let there = Board::new(b.cx, &table);
+        also(&there, card, query);
         for id in leaving::carried(&there, card).chain([card]) {
             let why = |source| boarding::barred(&there, source, id);
             b.cx.separately(|| there.cards_allow(Deed::BeThere, there.of(id), why));
         }
     }
     if b.cx.is_clear()
-        && let Some(cost) = b.cx.known(total_cost(b, journey))
+        && let Some(cost) = b.cx.known(total_cost(b, journey, terms))
     {
         piles::can_use(b, seat, cost);
         b.allow(rule::MOVEMENT, format_args!("The move uses {cost} Force."));
     }
 }
 
-fn check_mover(b: &Board, seat: Seat, card: PieceId, to: PieceId, place: Place) -> bool {
+fn check_mover(
+    b: &Board,
+    seat: Seat,
+    card: PieceId,
+    to: PieceId,
+    place: Place,
+    terms: &Terms,
+) -> bool {
     let title = b.title(card);
     let why = |source| format!("The text of {} keeps {title} from moving.", b.title(source));
     if !b.cards_allow(Deed::Move, of_move(b, card, to), why) {
@@ -109,7 +125,7 @@ fn check_mover(b: &Board, seat: Seat, card: PieceId, to: PieceId, place: Place) 
     }
 
     let way = way(b, card, to);
-    if way != Way::Boarding && !is_fleeing(b, card) {
+    if way != Way::Boarding && !terms.additional && !is_fleeing(b, card) {
         let why = format_args!("{title} has already moved this turn.");
         let is_first = || b.require(rule::MOVE_ONCE, !b.is(card, Mark::Moved), why);
         b.unless_unread(Topic::Timing(Deed::Move), (seat, &[card]), is_first);
@@ -136,14 +152,27 @@ fn check_mover(b: &Board, seat: Seat, card: PieceId, to: PieceId, place: Place) 
 }
 
 pub fn enact(play: &mut Play, seat: Seat, journey: &Journey) {
-    let b = board(play);
-    let cost = total_cost(&b, journey).unwrap_or(Num::ONE);
-    let fleeing = journey.movers.iter().any(|&id| is_fleeing(&b, id));
+    let fleeing = journey
+        .movers
+        .iter()
+        .any(|&id| is_fleeing(&board(play), id));
     match fleeing {
         true => play.emit(Event::StepClosed),
         false => phases::act_in(play, seat, Phase::Move),
     }
+    let terms = Terms {
+        free: fleeing,
+        additional: fleeing,
+        ..Terms::default()
+    };
+    carry_out(play, seat, journey, &terms);
+}
+
+/// Returns the cards that moved.
+pub fn carry_out(play: &mut Play, seat: Seat, journey: &Journey, terms: &Terms) -> Vec<PieceId> {
+    let cost = total_cost(&board(play), journey, terms).unwrap_or(Num::ONE);
     piles::spend(play, seat, cost);
+    let mut moved = Vec::new();
     for &piece in &journey.movers {
         let b = board(play);
         let circular = journey.to == piece || b.table.carriers(journey.to).any(|it| it == piece);
@@ -153,7 +182,7 @@ pub fn enact(play: &mut Play, seat: Seat, journey: &Journey) {
         if circular || !movable || b.face(piece).kind == Kind::Location {
             continue;
         }
-        let regular = !fleeing && way(&b, piece, journey.to) != Way::Boarding;
+        let regular = !terms.additional && way(&b, piece, journey.to) != Way::Boarding;
         let to = boarding::place_on(&b, piece, journey.to, journey.role);
         leaving::relocate(play, piece, to, Cause::Moved);
         if regular {
@@ -161,5 +190,7 @@ pub fn enact(play: &mut Play, seat: Seat, journey: &Journey) {
             play.emit(Event::Marked { piece, mark, on });
         }
         triggers::happen_to(play, Happening::Moved, piece);
+        moved.push(piece);
     }
+    moved
 }
