@@ -76,6 +76,28 @@ impl Example<'_> {
         misses
     }
 
+    /// Why a built-in example cannot be run with these card tables, if it cannot. A user's example
+    /// is never excused, since its unknown title is more likely a slip.
+    pub fn lacking(&self, rules: &dyn AnyRuleset, catalogue: &Catalogue) -> Option<Problem> {
+        let card = self.version.card.as_deref().unwrap_or_default();
+        if catalogue.library.lies_idle(self.version) {
+            return Some(self.problem(0, format!("no card table has {card}")));
+        }
+        let record = self
+            .record()
+            .ok()
+            .filter(|_| self.version.origin.built_in)?;
+        let mut game = start(rules, &record, self.edition(catalogue).ok(), catalogue).ok()?;
+        let mut outcomes =
+            (record.lines.iter()).map(|line| run(game.as_mut(), line, None, catalogue));
+        match outcomes.find_map(Result::err)? {
+            Failure::Input(error) if error.lacks_card => {
+                Some(self.problem(error.line, error.message))
+            }
+            _ => None,
+        }
+    }
+
     /// Runs it, and gives the rulings that its verdicts cite, or the first line that fails.
     pub fn run(
         &self,

@@ -57,7 +57,7 @@ impl<'c> Hidden<'c> {
         let script = |card: Card| Version {
             ruleset: ruleset.to_owned(),
             id: format!("{ruleset}.hidden.{}", card.id),
-            abilities: Some(unread(&card, cards)),
+            abilities: Some(unread(&card, cards).into()),
             card: Some(key.to_owned()),
             printing: Some(card.id).filter(|it| !it.is_empty()),
             ..Version::default()

@@ -3,8 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::engine::{self, Standpoint};
 use crate::record::{self, Verdict};
+use crate::rulings::{Problem, Version};
 use crate::testing::{self, Table};
 
 fn rulesets() -> impl Iterator<Item = &'static str> {
@@ -35,23 +38,48 @@ fn records_hold() {
     }
 }
 
+/// What is wrong with a built-in version. With `every_card`, the tables lack nothing, so no example
+/// is excused, and a Star Wars script must have one that fails without it.
+fn problems(table: &Table, version: &Arc<Version>, every_card: bool) -> Vec<Problem> {
+    let (rules, catalogue) = (table.rules, &table.catalogue);
+    if catalogue.library.lies_idle(version) {
+        let lack = every_card.then(|| version.problem("card", "no table has this card"));
+        return lack.into_iter().collect();
+    }
+    let own = catalogue.dated(version.effective);
+    let mut problems = rules.validate(&own, &[version.id.as_str()].into());
+    for example in engine::examples(version) {
+        let held = (example.edition(catalogue)).and_then(|own| example.run(rules, own, catalogue));
+        let counts = |_: &Problem| every_card || example.lacking(rules, catalogue).is_none();
+        problems.extend(held.err().filter(counts));
+    }
+    if every_card && version.ruleset == "swccg" && version.abilities.is_some() {
+        let fails = engine::examples(version).any(|example| {
+            let without = example
+                .edition(catalogue)
+                .unwrap()
+                .with_ruling(&version.id, None);
+            example.run(rules, without.into(), catalogue).is_err()
+        });
+        problems.extend((!fails).then(|| version.problem("id", "no example fails without it")));
+    }
+    problems
+}
+
 #[test]
 fn rulings_are_sound_and_their_examples_hold() {
-    for Table { rules, catalogue } in tables() {
-        let mut problems = Vec::new();
-        for version in catalogue.library.rulings().flatten() {
-            let own = catalogue.dated(version.effective);
-            problems.extend(rules.validate(&own, &[version.id.as_str()].into()));
-            for example in engine::examples(version) {
-                let edition = example.edition(&catalogue);
-                problems.extend(
-                    edition
-                        .and_then(|e| example.run(rules, e, &catalogue))
-                        .err(),
-                );
-            }
-        }
-        assert!(problems.is_empty(), "{}", itertools::join(problems, "\n"));
+    let real = [
+        Table::with_real_cards("trek1e"),
+        Table::with_cards_of("swccg", &["data/swccg-2026"]),
+    ];
+    let real = real.into_iter().flatten().map(|table| (table, true));
+    for (table, every_card) in rulesets().map(|name| (Table::new(name), false)).chain(real) {
+        let versions: Vec<_> = table.catalogue.library.rulings().flatten().collect();
+        let found = versions
+            .par_iter()
+            .flat_map(|own| problems(&table, own, every_card));
+        let found: Vec<_> = found.collect();
+        assert!(found.is_empty(), "{}", itertools::join(found, "\n"));
     }
 }
 

@@ -166,6 +166,8 @@ pub struct InputError {
     pub column: u32,
     pub message: String,
     pub hint: Option<String>,
+    /// Whether the fault is a title or printing that no card table has.
+    pub lacks_card: bool,
 }
 
 impl InputError {

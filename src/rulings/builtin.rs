@@ -7,17 +7,17 @@ use std::sync::Arc;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
-use super::{Library, Pool, Problem, read_files};
+use super::file::is_starter;
+use super::packed::{self, PACKED};
+use super::{Library, Pool, Problem, Version, read_files};
 use crate::cards::{self, Card, CardTable, SourceFile};
 
-static RULINGS: Dir = include_dir!("$CARGO_MANIFEST_DIR/rulings");
+/// The folder `rulings`, with each ruleset's rulings [packed] into one file.
+static RULINGS: Dir = include_dir!("$OUT_DIR/rulings");
 
 /// Names a folder to read in place of the built-in one, so that its files can be edited without
 /// a rebuild.
 const FOLDER_VARIABLE: &str = "GAVEL_RULINGS";
-
-/// The cards that a ruleset knows before any table is imported.
-const STARTER: &str = "starter.toml";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,11 +31,14 @@ fn files(ruleset: &str, ending: &str) -> Result<Vec<SourceFile>, Vec<Problem>> {
     match std::env::var_os(FOLDER_VARIABLE) {
         Some(root) => {
             let folder = Path::new(&root).join(ruleset);
-            from_disk(&folder, &mut files).map_err(|error| fault(&folder.display(), &error))?;
+            from_disk(&folder, ending, &mut files)
+                .map_err(|error| fault(&folder.display(), &error))?;
         }
-        None => (RULINGS.get_dir(ruleset).into_iter()).for_each(|dir| embedded(dir, &mut files)),
+        None => {
+            (RULINGS.get_dir(ruleset).into_iter()).for_each(|dir| embedded(dir, ending, &mut files))
+        }
     }
-    files.retain(|file| file.name.ends_with(ending));
+
     files.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(files)
 }
@@ -61,8 +64,21 @@ pub fn built_in(ruleset: &str) -> Result<Library, Vec<Problem>> {
     let files = files(ruleset, ".toml")?;
     let starters = files.iter().filter(|file| is_starter(file));
     let pools = || starters.map(starter).collect::<Result<_, _>>();
-    let (versions, pools) = side_by_side(|| read_files(&files), pools);
+    let (versions, pools) = side_by_side(|| versions(ruleset, &files), pools);
     Library::new(ruleset, pools?).with(versions?)
+}
+
+fn versions(ruleset: &str, files: &[SourceFile]) -> Result<Vec<Version>, Vec<Problem>> {
+    let packed = RULINGS.get_file(format!("{ruleset}/{PACKED}"));
+    let packed = packed.filter(|_| std::env::var_os(FOLDER_VARIABLE).is_none());
+    let mut versions = match packed.and_then(|file| file.contents_utf8()) {
+        Some(text) => packed::unpack(text).map_err(|error| fault(&PACKED, &error))?,
+        None => read_files(files)?,
+    };
+    for version in &mut versions {
+        version.origin.built_in = true;
+    }
+    Ok(versions)
 }
 
 /// Does two parts of loading at once, which every command waits for. Callers may hold a lock, so
@@ -73,11 +89,6 @@ pub fn side_by_side<A, B: Send>(a: impl FnOnce() -> A, b: impl FnOnce() -> B + S
         let a = a();
         (a, b.join().unwrap_or_else(|panic| resume_unwind(panic)))
     })
-}
-
-/// Whether a file among rulings holds starter cards instead.
-pub(super) fn is_starter(file: &SourceFile) -> bool {
-    file.name.ends_with(STARTER) && file.text.contains("[[card]]")
 }
 
 fn starter(file: &SourceFile) -> Result<Arc<Pool>, Vec<Problem>> {
@@ -101,17 +112,22 @@ fn source(path: &Path, bytes: &[u8]) -> SourceFile {
     }
 }
 
-fn embedded(dir: &Dir, files: &mut Vec<SourceFile>) {
-    files.extend(dir.files().map(|file| source(file.path(), file.contents())));
-    dir.dirs().for_each(|dir| embedded(dir, files));
+fn has_ending(path: &Path, ending: &str) -> bool {
+    path.to_string_lossy().ends_with(ending)
 }
 
-fn from_disk(folder: &Path, files: &mut Vec<SourceFile>) -> std::io::Result<()> {
+fn embedded(dir: &Dir, ending: &str, files: &mut Vec<SourceFile>) {
+    let wanted = dir.files().filter(|file| has_ending(file.path(), ending));
+    files.extend(wanted.map(|file| source(file.path(), file.contents())));
+    dir.dirs().for_each(|dir| embedded(dir, ending, files));
+}
+
+fn from_disk(folder: &Path, ending: &str, files: &mut Vec<SourceFile>) -> std::io::Result<()> {
     for entry in folder.read_dir()? {
         let path = entry?.path();
         if path.is_dir() {
-            from_disk(&path, files)?;
-        } else {
+            from_disk(&path, ending, files)?;
+        } else if has_ending(&path, ending) {
             files.push(source(&path, &std::fs::read(&path)?));
         }
     }

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use jiff::civil::Date;
@@ -105,6 +106,8 @@ pub struct Edition {
     bytes: [Vec<u8>; 2],
     /// In order of id.
     versions: Vec<Arc<Version>>,
+    /// Where each lies in the list's bytes, unless the edition was opened from a store.
+    spans: Vec<Range<usize>>,
     by_id: HashMap<String, Arc<Version>>,
     /// The versions that set each option or bear on each card.
     by_option: HashMap<String, Vec<Arc<Version>>>,
@@ -118,13 +121,41 @@ impl Edition {
         ruleset: &str,
         name: String,
         as_of: Option<Date>,
+        versions: Vec<Arc<Version>>,
+        pools: Vec<Arc<Pool>>,
+    ) -> Self {
+        Self::reusing(&HashMap::new(), (ruleset, name, as_of), versions, pools)
+    }
+
+    /// An edition that has other versions, and takes from this one the bytes of those that it shares.
+    fn derived(&self, name: String, versions: Vec<Arc<Version>>) -> Self {
+        let written = self.versions.iter().zip(&self.spans);
+        let written = written.map(|(own, span)| (Arc::as_ptr(own), &self.bytes[1][span.clone()]));
+        let head = (self.ruleset(), name, self.as_of());
+        Self::reusing(&written.collect(), head, versions, self.pools.clone())
+    }
+
+    fn reusing(
+        written: &HashMap<*const Version, &[u8]>,
+        (ruleset, name, as_of): (&str, String, Option<Date>),
         mut versions: Vec<Arc<Version>>,
         pools: Vec<Arc<Pool>>,
     ) -> Self {
         versions.retain(|version| !version.withdrawn);
         versions.sort_by(|a, b| a.id.cmp(&b.id));
-        let bare: Vec<_> = versions.iter().map(|v| v.without_examples()).collect();
-        let rulings = json(&bare);
+        let (mut rulings, mut spans) = (b"[".to_vec(), Vec::new());
+        for version in &versions {
+            if !spans.is_empty() {
+                rulings.push(b',');
+            }
+            let start = rulings.len();
+            match written.get(&Arc::as_ptr(version)) {
+                Some(bytes) => rulings.extend_from_slice(bytes),
+                None => rulings.append(&mut json(&version.without_examples())),
+            }
+            spans.push(start..rulings.len());
+        }
+        rulings.push(b']');
         let manifest = Manifest {
             format: MANIFEST_FORMAT,
             ruleset: ruleset.to_owned(),
@@ -134,7 +165,10 @@ impl Edition {
             cards: pools.iter().map(|pool| pool.hash.clone()).collect(),
         };
         let bytes = [json(&manifest), rulings];
-        Self::assemble(manifest, bytes, versions, pools)
+        Self {
+            spans,
+            ..Self::assemble(manifest, bytes, versions, pools)
+        }
     }
 
     fn assemble(
@@ -161,6 +195,7 @@ impl Edition {
             bytes,
             by_id: versions.iter().map(|v| (v.id.clone(), v.clone())).collect(),
             versions,
+            spans: Vec::new(),
             by_option,
             by_card,
             pools,
@@ -211,16 +246,14 @@ impl Edition {
                 ..version.clone()
             }));
         }
-        let pools = self.pools.clone();
-        Self::new(self.ruleset(), name, self.as_of(), versions, pools)
+        self.derived(name, versions)
     }
 
     /// This edition with one ruling replaced, added or, given no version, taken out.
     pub fn with_ruling(&self, id: &str, version: Option<&Arc<Version>>) -> Self {
         let others = self.versions.iter().filter(|held| held.id != id);
         let versions = others.chain(version).cloned().collect();
-        let (name, pools) = (self.name().to_owned(), self.pools.clone());
-        Self::new(self.ruleset(), name, self.as_of(), versions, pools)
+        self.derived(self.name().to_owned(), versions)
     }
 
     pub fn ruleset(&self) -> &str {

@@ -7,9 +7,11 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use toml::Spanned;
 
-use super::builtin::is_starter;
 use super::version::{Clause, Document, Origin, Problem, Setting, Version};
 use crate::cards::SourceFile;
+
+/// The cards that a ruleset knows before any table is imported.
+const STARTER: &str = "starter.toml";
 
 /// The largest ruling file that is read, in bytes.
 const LARGEST_FILE: usize = 1 << 20;
@@ -69,6 +71,11 @@ pub fn read_files<'a>(
     } else {
         Err(problems)
     }
+}
+
+/// Whether a file among rulings holds starter cards instead.
+pub fn is_starter(file: &SourceFile) -> bool {
+    file.name.ends_with(STARTER) && file.text.contains("[[card]]")
 }
 
 /// Versions that have the id and number of an earlier one, and say something else.
@@ -183,12 +190,13 @@ impl<'a> Reader<'a> {
                 .map(|(name, value)| (name.clone(), self.part(format!("set.{name}"), value)))
                 .collect(),
             facts: (table.facts).map_or_else(Map::new, |facts| self.part("facts", facts)),
-            abilities,
+            abilities: abilities.map(Into::into),
             forbid: self.parts("forbid", table.forbid),
             permit: self.parts("permit", table.permit),
             examples: self.parts("example", table.examples),
             salt: String::new(),
             origin: Origin {
+                built_in: false,
                 file: self.file.name.clone(),
                 line: self.line(start),
                 parts: std::mem::take(&mut self.parts),

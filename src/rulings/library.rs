@@ -6,6 +6,7 @@ use std::sync::Arc;
 use jiff::civil::Date;
 
 use super::{Edition, Pool, Problem, Version};
+use crate::cards;
 
 /// A ruleset's rulings, with their histories, and its card tables.
 #[derive(Clone)]
@@ -39,6 +40,30 @@ impl Library {
     pub fn holds(&self, version: &Version) -> bool {
         let mut history = self.history(&version.id).iter();
         history.any(|held| held.says_the_same(version))
+    }
+
+    /// Whether this is a built-in ruling on a card that no table has. No edition holds it until the
+    /// card is imported.
+    pub fn lies_idle(&self, version: &Version) -> bool {
+        let Some(card) = version.card.as_deref().filter(|_| version.origin.built_in) else {
+            return false;
+        };
+        let key = cards::key(card);
+        let mut tables = self
+            .pools
+            .iter()
+            .map(|pool| (&pool.table, pool.table.find(card)));
+        let found = tables.find(|(_, rows)| !rows.is_empty());
+        !found.is_some_and(|(table, rows)| {
+            let is_printing = |row| {
+                version
+                    .printing
+                    .as_ref()
+                    .is_none_or(|id| id == table.id(row))
+            };
+            rows.iter()
+                .any(|&row| table.name_key(row) == key && is_printing(row))
+        })
     }
 
     /// Adds new versions. One that is here already may be repeated, but never changed.
@@ -121,6 +146,7 @@ impl Library {
                 let begun = history.iter().rfind(|version| version.effective <= date);
                 begun.or(history.first().filter(|first| first.as_imported))
             })
+            .filter(|version| !self.lies_idle(version))
             .cloned()
             .collect()
     }

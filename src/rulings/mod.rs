@@ -1,9 +1,11 @@
 //! Rulings, their versions, and the editions made of them.
 
+mod abilities;
 mod builtin;
 mod edition;
 mod file;
 mod library;
+mod packed;
 mod precedence;
 mod version;
 

@@ -7,6 +7,8 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::abilities::Abilities;
+
 /// The publications that hold rulings, from the weakest to the strongest.
 #[derive(
     Clone,
@@ -91,8 +93,10 @@ pub struct Clause {
 }
 
 /// Where a version was written. It is no part of what the version says, so all compare equal.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Origin {
+    /// Whether it came with gavel, and not from a user.
+    pub built_in: bool,
     pub file: String,
     pub line: u32,
     /// The lines of its parts, by names such as `set.aim-cost`, `ability.0` or `example.2`.
@@ -141,7 +145,7 @@ pub struct Version {
     pub facts: Map<String, Value>,
     /// The card's script, in the ruleset's own vocabulary; an empty one blanks the card's text.
     #[serde(skip_serializing_if = "is_default")]
-    pub abilities: Option<Vec<Value>>,
+    pub abilities: Option<Abilities>,
     #[serde(skip_serializing_if = "is_default")]
     pub forbid: Vec<Clause>,
     #[serde(skip_serializing_if = "is_default")]
@@ -168,8 +172,22 @@ impl Version {
     /// The version as an edition holds it: examples decide nothing.
     pub fn without_examples(&self) -> Self {
         Self {
+            ruleset: self.ruleset.clone(),
+            id: self.id.clone(),
+            source: self.source.clone(),
+            text: self.text.clone(),
+            card: self.card.clone(),
+            printing: self.printing.clone(),
+            overrides: self.overrides.clone(),
+            set: self.set.clone(),
+            facts: self.facts.clone(),
+            abilities: self.abilities.clone(),
+            forbid: self.forbid.clone(),
+            permit: self.permit.clone(),
+            salt: self.salt.clone(),
             examples: Vec::new(),
-            ..self.clone()
+            origin: Origin::default(),
+            ..*self
         }
     }
 

@@ -28,16 +28,25 @@ pub struct Test {
     coverage: bool,
 }
 
+/// How many skipped examples are named in text; the rest are only counted.
+const SKIPPED_SHOWN: usize = 5;
+
 /// The results so far.
 #[derive(Default)]
 pub struct Results(Vec<Outcome>);
 
 impl Results {
+    fn count(&self, outcome: Outcome) -> usize {
+        self.0.iter().filter(|&&own| own == outcome).count()
+    }
+
     pub fn add(&mut self, out: Output, result: &api::RulingTest) -> Result<()> {
         self.0.push(result.outcome());
         out.emit(result, |text| {
             let (style, word) = match result.outcome() {
                 Outcome::Passed | Outcome::Unspecified => return,
+                Outcome::Skipped if self.count(Outcome::Skipped) > SKIPPED_SHOWN => return,
+                Outcome::Skipped => (OPEN, "skipped"),
                 Outcome::Failed => (BAD, "fails"),
                 Outcome::Faulty => (BAD, "error"),
                 Outcome::Vacuous => (OPEN, "proves nothing"),
@@ -55,16 +64,27 @@ impl Results {
     }
 
     pub fn sum_up(&self, out: Output) -> Result<Status> {
-        let count = |outcome| self.0.iter().filter(|&&own| own == outcome).count();
-        let [passed, failed, faulty] =
-            [Outcome::Passed, Outcome::Failed, Outcome::Faulty].map(count);
-        let warnings = self.0.len() - passed - failed - faulty;
+        let [passed, failed, faulty, skipped] = [
+            Outcome::Passed,
+            Outcome::Failed,
+            Outcome::Faulty,
+            Outcome::Skipped,
+        ]
+        .map(|it| self.count(it));
+        let warnings = self.0.len() - passed - failed - faulty - skipped;
         let status = match (faulty, failed) {
             (0, 0) => Status::Yes,
             (0, _) => Status::No,
             _ => Status::BadInput,
         };
         out.say(|text| {
+            if skipped > 0 {
+                text.add(
+                    OPEN,
+                    format_args!("{} skipped", counted(skipped, "example")),
+                )
+                .line(", for want of cards that no table has; `gavel cards import` adds them.");
+            }
             let style = if status == Status::Yes { GOOD } else { BAD };
             text.add(style, format_args!("{} passed", counted(passed, "example")));
             let (faults, warnings) = (counted(faulty, "error"), counted(warnings, "warning"));

@@ -230,7 +230,13 @@ impl<'e, R: Ruleset> Cx<'e, R> {
     ) -> Result<Name, InputError> {
         let slots = compiled_edition::titled(self.edition, &term.text);
         slots.iter().for_each(|&slot| self.consult_card(slot));
-        let first = slots.first().ok_or_else(|| self.unknown_card(term))?;
+        let lacking = |error| InputError {
+            lacks_card: true,
+            ..error
+        };
+        let first = slots
+            .first()
+            .ok_or_else(|| lacking(self.unknown_card(term)))?;
         let printing = |&slot: &usize| {
             let (table, index) = compiled_edition::row(self.edition, slot);
             table.id(index)
@@ -238,7 +244,7 @@ impl<'e, R: Ruleset> Cx<'e, R> {
         let slot = match id {
             Some(id) => (slots.iter())
                 .find(|slot| printing(slot).eq_ignore_ascii_case(&id.text))
-                .ok_or_else(|| unknown(id, "printing", slots.iter().map(printing)))?,
+                .ok_or_else(|| lacking(unknown(id, "printing", slots.iter().map(printing))))?,
             None => (slots.iter())
                 .find(|&&slot| self.card_in(slot).is_ok_and(&preferred))
                 .unwrap_or(first),

@@ -74,7 +74,7 @@ impl Presenter {
         let published = (self.published.get(&(version.id.clone(), version.number)))
             .filter(|_| version.authority == Authority::Committee);
         let (settings, facts) = (version.set.iter(), version.facts.iter());
-        let abilities = version.abilities.iter().flatten();
+        let abilities = version.abilities.as_deref().into_iter().flatten();
         api::Ruling {
             id: version.id.clone(),
             version: version.number,

@@ -65,6 +65,19 @@ impl Findings {
         version: &Arc<Version>,
         thorough: bool,
     ) -> Self {
+        if catalogue.library.lies_idle(version) {
+            let skipped = engine::examples(version).filter_map(|example| {
+                Some(of_example(
+                    &example,
+                    Outcome::Skipped,
+                    example.lacking(rules, catalogue)?,
+                ))
+            });
+            return Self {
+                results: skipped.collect(),
+                exercised: BTreeSet::new(),
+            };
+        }
         let (id, own) = (version.id.as_str(), catalogue.of_version(version));
         let faults = rules.validate(&own, &[id].into()).into_iter();
         let mut found = Self {
@@ -81,7 +94,13 @@ impl Findings {
             let (cited, edition) = match held {
                 Ok(held) => held,
                 Err(problem) => {
-                    found.results.push(tell(Outcome::Failed, problem));
+                    found.results.push(match example.lacking(rules, catalogue) {
+                        Some(lack) => {
+                            found.exercised.insert(id.to_owned());
+                            tell(Outcome::Skipped, lack)
+                        }
+                        None => tell(Outcome::Failed, problem),
+                    });
                     continue;
                 }
             };
