@@ -55,14 +55,18 @@ pub struct Formula<Q: Quotes> {
     pub expression: Expression,
     /// A plain number that is not whole, which an expression cannot hold.
     pub fraction: Option<f64>,
+    /// It asks whether `it` is the card whose formula this is.
+    pub singles_out_self: bool,
     traits: Vec<(String, Q::Trait)>,
     requirements: Vec<(String, Q::Requirement)>,
 }
 
 impl<Q: Quotes> Formula<Q> {
     pub fn parse(source: &str) -> Result<Self, String> {
+        let expression = Expression::parse(source).map_err(|e| format!("`{source}`: {e}"))?;
         let mut formula = Self {
-            expression: Expression::parse(source).map_err(|e| format!("`{source}`: {e}"))?,
+            singles_out_self: expression.equates(["it", "self"]),
+            expression,
             fraction: None,
             traits: Vec::new(),
             requirements: Vec::new(),

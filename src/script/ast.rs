@@ -83,6 +83,18 @@ pub(super) enum Operator {
 }
 
 impl Node {
+    pub fn equates(&self, names: [&str; 2]) -> bool {
+        let any = |nodes: &[Self]| nodes.iter().any(|it| it.equates(names));
+        match self {
+            Self::Binary(Operator::Equal, sides) => names.iter().all(|name| {
+                (sides.iter()).any(|it| matches!(it, Self::Global(it) if it.name == *name))
+            }),
+            Self::All(terms) | Self::Any(terms) => any(terms),
+            Self::Choose(parts) => any(&parts[..]),
+            _ => false,
+        }
+    }
+
     /// The node as an operand: in brackets, unless it binds tightly.
     fn operand(&self) -> impl fmt::Display {
         fmt::from_fn(move |f| match self {

@@ -44,6 +44,11 @@ impl Expression {
         check::check(&self.0.root, (schema, vocabulary), &[], Type::Bool)
     }
 
+    /// Whether some part of it asks if these two global names are equal.
+    pub fn equates(&self, names: [&str; 2]) -> bool {
+        self.0.root.equates(names)
+    }
+
     /// The value, or the first unknown that it turns on.
     pub fn eval<S: Scope>(&self, scope: &S) -> Result<Value<S::Object>, S::Unknown> {
         eval::Evaluator::new(scope).value(&self.0.root, None)

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::migrate;
 use super::number::Num;
+use super::phrase::title_key;
 use super::printed::{Facts, Kind};
 use super::reading::{FORMAT, Reading, Text};
 use super::vocabulary::{Act, Capacity, CardText, Formula, OwnAct, OwnStanding, Script, Standing};
@@ -18,10 +19,12 @@ use crate::rulings::Version;
 #[derive(Clone, Debug, Default)]
 pub struct Face {
     pub kind: Kind,
-    /// The key of its name, without the mark of a virtual card.
+    /// The key of its name, without the marks of a virtual card or another picture.
     pub key: String,
     pub facts: Facts,
     pub text: CardText,
+    /// The key of its game text, which a built-in card lacks.
+    pub wording: Option<String>,
     /// The day from which this wording is known to have been in force.
     pub since: Option<Date>,
 }
@@ -77,10 +80,21 @@ impl Face {
         self.facts.ability + built_in.sum()
     }
 
-    /// Whether its text says that the other card cannot affect it.
-    pub fn is_immune_to(&self, other: &Self) -> bool {
-        let names = |title: &String| other.key.split(" & ").any(|it| it == cards::key(title));
-        (self.always()).any(|it| matches!(it, Standing::ImmuneTo(title) if names(title)))
+    /// Whether this is its title, or one of the two on a combo card.
+    pub fn is_titled(&self, title: &str) -> bool {
+        let is_it = |own: &str| own.eq_ignore_ascii_case(title);
+        is_it(&self.key) || self.key.split(" & ").any(is_it)
+    }
+
+    /// Its abilities that make it immune to another card.
+    pub fn immunities<'f>(
+        &'f self,
+        is_named: impl Fn(&str) -> bool + Clone,
+    ) -> impl Iterator<Item = &'f Script> + Clone {
+        self.on(Trigger::Always).filter(move |script| {
+            (script.standing(0))
+                .any(|it| matches!(it, Standing::ImmuneTo(title) if is_named(title)))
+        })
     }
 }
 
@@ -100,7 +114,7 @@ pub struct Wordings {
 
 impl Wordings {
     pub fn compile(card: &Card, script: Option<&Version>) -> Result<Self, String> {
-        let facts: Facts = serde_json::from_value(Value::Object(card.facts.clone()))
+        let mut facts: Facts = serde_json::from_value(Value::Object(card.facts.clone()))
             .map_err(|error| format!("its facts: {error}"))?;
         let mut reading = match card.reading.is_null() {
             true => Reading::default(),
@@ -111,12 +125,14 @@ impl Wordings {
             card.sentences.clone(),
         );
         if reading.format != FORMAT && !card.reading.is_null() {
+            migrate::facts(&card.title, &mut facts);
             migrate::reading(card, &facts, &mut reading, &mut sentences)?;
         }
         let script = script
             .and_then(|it| it.abilities.as_deref())
             .map(migrate::script);
         let name = [&card.name, &card.title][usize::from(card.name.is_empty())];
+        let is_imported = !card.text.is_empty() || facts.lore.is_some();
         let face = |facts, text: &Text, sentences: &[Sentence], since| {
             let is_own = |at: usize| text.only.as_ref().is_none_or(|own| own.contains(&at));
             let numbered = (1..)
@@ -129,16 +145,30 @@ impl Wordings {
             };
             let text = CardText::new(printed, script.as_deref())?;
             (text.scripts.iter()).try_for_each(is_playable)?;
-            let key = cards::key(name.trim_end_matches(" (V)"));
+            let key = title_key(name);
+            let wording = Some(cards::key(&card.text)).filter(|_| is_imported);
             Ok::<_, String>(Face {
                 kind,
                 key,
                 facts,
                 text,
+                wording,
                 since,
             })
         };
-        let back = reading.back.as_ref();
+        let back = reading.back.as_ref().map(|text| {
+            let own = reading.back_facts.as_ref();
+            let back = face(
+                own.unwrap_or(&facts).clone(),
+                text,
+                &sentences,
+                reading.since,
+            );
+            back.map(|it| Face {
+                kind: own.map_or(kind, Kind::of),
+                ..it
+            })
+        });
         let earlier = (reading.earlier.iter()).map(|old| {
             Ok((
                 old.until,
@@ -147,9 +177,7 @@ impl Wordings {
         });
         Ok(Self {
             front: face(facts.clone(), &reading.front, &sentences, reading.since)?,
-            back: back
-                .map(|text| face(facts, text, &sentences, reading.since))
-                .transpose()?,
+            back: back.transpose()?,
             earlier: earlier.collect::<Result<_, String>>()?,
         })
     }

@@ -17,6 +17,7 @@ mod moves;
 mod naming;
 mod number;
 mod opening;
+mod phrase;
 mod pile;
 mod printed;
 mod reading;

@@ -38,6 +38,14 @@ pub enum Kind {
     Other,
 }
 
+impl Kind {
+    /// The type that is among a card's traits.
+    pub fn of(facts: &Facts) -> Self {
+        let mut kinds = facts.traits.iter().filter_map(|it| it.parse().ok());
+        kinds.next().unwrap_or_default()
+    }
+}
+
 /// What is printed on a card, game text aside. A figure printed as `*` or `X` is left out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -51,9 +59,15 @@ pub struct Facts {
     /// The unique permanent pilots and weapons that are part of it, in lower case.
     #[serde(skip_serializing_if = "is_default")]
     pub contains: Vec<String>,
+    /// The name of its permanent weapon, then that weapon's kinds.
+    #[serde(skip_serializing_if = "is_default")]
+    pub weapon: Vec<String>,
     /// How many copies can be on the table: its number of dots.
     #[serde(skip_serializing_if = "is_default")]
     pub copies: Option<u8>,
+    /// How many copies can be at each system: its number of diamonds.
+    #[serde(skip_serializing_if = "is_default")]
+    pub diamonds: u8,
     /// Its destiny number, or the numbers that its owner chooses from.
     #[serde(skip_serializing_if = "is_default")]
     pub destiny: Vec<Num>,
@@ -76,15 +90,28 @@ pub struct Facts {
     pub deploy: Option<Num>,
     #[serde(skip_serializing_if = "is_default")]
     pub forfeit: Option<Num>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub politics: Num,
+    /// The fixed part of a creature's ferocity, and the destinies that are drawn for the rest.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ferocity: Option<Num>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub ferocity_draws: u8,
     /// A location's Force icons: the Dark Side's, then the Light Side's.
     #[serde(skip_serializing_if = "is_default")]
     pub icons: [u8; 2],
     #[serde(skip_serializing_if = "is_default")]
     pub parsec: Option<Num>,
+    /// The number of a Hoth marker site.
+    #[serde(skip_serializing_if = "is_default")]
+    pub marker: u8,
     /// The system, or the starship or vehicle, that a location belongs to.
     #[serde(skip_serializing_if = "is_default")]
     pub system: Option<String>,
-    /// The titles of a starship's or vehicle's matching pilots.
+    /// The titles of a craft's matching pilots, or of the characters that a weapon matches.
     #[serde(skip_serializing_if = "is_default")]
     pub matching: Vec<String>,
+    /// `None` where it is not known: on a built-in card, and in a table of release 0.1.0.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lore: Option<String>,
 }

@@ -43,6 +43,9 @@ pub struct Reading {
     pub front: Text,
     #[serde(skip_serializing_if = "is_default")]
     pub back: Option<Text>,
+    /// Those of the back of a character or craft.
+    #[serde(skip_serializing_if = "is_default")]
+    pub back_facts: Option<Facts>,
     /// The day on which the present wording came into force, where that is known.
     #[serde(skip_serializing_if = "is_default")]
     pub since: Option<Date>,

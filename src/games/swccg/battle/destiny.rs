@@ -7,7 +7,7 @@ use crate::games::swccg::info::rule;
 use crate::games::swccg::number::Num;
 use crate::games::swccg::table::{Battle, DestinyKind, Place, Purpose, Role};
 use crate::games::swccg::tally::Tally;
-use crate::games::swccg::vocabulary::{Figure, Topic};
+use crate::games::swccg::vocabulary::{Deed, Figure, Topic};
 
 impl<'a, 'e: 'a> Board<'a, 'e> {
     /// The cards whose ability counts toward battle destiny: those present, pilots and drivers.
@@ -19,6 +19,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         };
         let mut cards = self.participants(seat);
         cards.retain(|&id| self.is_present(craft(id)) && !self.is_landed(craft(id)));
+        cards.retain(|&id| !self.may_not(id, Deed::ApplyAbility));
         cards
     }
 

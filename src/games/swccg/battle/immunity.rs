@@ -73,10 +73,19 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         if let Some(gap) = changes.gap {
             return Err(gap);
         }
-        let reset = changes.lowest(Operation::Reset).map(|it| it.amount);
-        if reset == Some(Num::ZERO) && self.forbidder(Deed::LoseImmunity, self.of(id))?.is_none() {
-            return Ok(Immunity::None);
+        let resets = || changes.of(Operation::Reset);
+        for cancels in resets().filter(|it| it.amount <= Num::ZERO) {
+            if self
+                .forbidder(Deed::LoseImmunity, self.of(id).with(cancels.source))?
+                .is_none()
+            {
+                return Ok(Immunity::None);
+            }
         }
+        let reset = resets()
+            .map(|it| it.amount)
+            .filter(|&it| it > Num::ZERO)
+            .min();
         let plain = grants
             .iter()
             .filter(|it| !it.otherwise)
@@ -96,14 +105,16 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             .filter(|it| best == Immunity::None && it.otherwise);
         let stand_in = stand_in.max_by_key(|it| it.immunity);
         best = stand_in.map_or(best, |it| it.immunity);
-        if let Immunity::Below(limit) = best {
+        if let Some(reset) = reset.filter(|_| best != Immunity::None) {
+            best = Immunity::below(reset);
+        } else if let Immunity::Below(limit) = best {
             let added = changes.of(Operation::Add);
             let added = added.filter(|it| stand_in.is_none_or(|by| by.source != it.source));
             let sum = limit + added.map(|it| it.amount).sum();
             let product = changes
                 .of(Operation::Times)
                 .fold(sum, |sum, it| sum * it.amount);
-            best = Immunity::below(reset.filter(|&it| it > Num::ZERO).unwrap_or(product));
+            best = Immunity::below(product);
         }
         Ok(changes
             .of(Operation::Most)

@@ -154,7 +154,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         power.at_least_zero()
     }
 
-    fn total_destiny(&self, battle: &Battle, seat: Seat) -> Tally {
+    pub fn total_destiny(&self, battle: &Battle, seat: Seat) -> Tally {
         let draws = self.completed(seat, DestinyKind::Battle);
         let mut total = match draws[..] {
             [only] => only.clone(),

@@ -160,7 +160,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         id: PieceId,
     ) -> Result<bool, Gap> {
         Ok(self.pool(scope, selection)?.contains(&id)
-            && !self.face(id).is_immune_to(self.face(scope.card))
+            && !self.is_immune_to(id, scope.card)
             && selection.fits(scope, id)?)
     }
 }

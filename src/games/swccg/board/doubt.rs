@@ -66,7 +66,8 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             };
             let title = self.title(source);
             // What cancels a card's text cannot settle whether that text protects itself.
-            let is_idle = || question != Topic::Text.into() && self.is_surely_canceled(source);
+            let is_idle =
+                || question != Topic::Text.into() && self.is_surely_canceled(source, unread.half);
             if self.is(source, Mark::Ignored) {
                 self.cx.assume(format_args!(
                     "A judge has ruled that the unread text of {title} changes nothing."
@@ -124,7 +125,14 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     /// As [`Board::inquire`], about all that a figure or a deed concerns.
     pub fn inquire_about(&self, question: impl Into<Question>, query: Query) {
         let question = question.into();
-        let mut cards = Vec::from_iter(query.it.into_iter().chain(query.origin).chain(query.other));
+        let mut cards = Vec::from_iter(
+            query
+                .it
+                .into_iter()
+                .chain(query.origin)
+                .chain(query.other)
+                .chain(query.aim),
+        );
         let (of_a_side, of_an_arrival) = match question {
             Question::Figure(Figure::DeployCost | Figure::DeploySurcharge)
             | Question::Figure(Figure::OpponentsDeployCost)
@@ -143,8 +151,9 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         self.inquire(question, &cards, Some(query.seat));
     }
 
-    fn is_surely_canceled(&self, id: PieceId) -> bool {
-        self.may_be_canceled() && self.surely(|| Ok(self.is_canceled(id))) == Ok(true)
+    fn is_surely_canceled(&self, id: PieceId, half: Option<Side>) -> bool {
+        let seat = half.map_or(self.owner(id), Side::seat);
+        self.may_be_canceled() && self.surely(|| Ok(self.is_canceled_for(id, seat))) == Ok(true)
     }
 
     /// An answer that nothing unread could change, or else a gap. While one is being sought no

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::{Board, Query, Scope};
 use crate::ability::{self, Changes, Clause, Continuous, Formulas, Trigger, both};
-use crate::engine::{Gap, PieceId};
-use crate::games::swccg::import;
+use crate::engine::{Gap, PieceId, Seat};
+
 use crate::games::swccg::number::Num;
 use crate::games::swccg::printed::Kind;
 use crate::games::swccg::table::Bindings;
@@ -25,33 +25,56 @@ pub struct Origin<'a> {
     pub cumulative: bool,
 }
 
+const HALVES: Changes<Figure, Deed> = Changes::Own("cancel-half");
+
 pub type Source<'a> = ability::Source<'a, Words, Origin<'a>>;
 pub type Effects<'a> = Continuous<'a, Words, Origin<'a>>;
 
 /// Whether an effect works on a starship or vehicle that is unpiloted.
 fn needs_no_pilot(standing: &Standing) -> bool {
-    use Deed::{BeThere, Deploy, DeployWithoutPresence, Move, MoveLikeStarfighter};
-    use Figure::{DeployCost, DeploySurcharge, MoveCost, OpponentsDeployCost};
+    use Deed::*;
+    use Figure::{Copies, DeployCost, DeploySurcharge, Destiny, MoveCost, OpponentsDeployCost};
     match standing {
         Standing::Forbid(it) | Standing::Permit(it) => it.to.iter().all(|deed| {
             matches!(
                 deed,
-                BeThere | Deploy | DeployWithoutPresence | Move | MoveLikeStarfighter
-            ) || matches!(deed, Deed::MoveUnpiloted | Deed::ReactByDeploying)
+                BeThere | Move | MoveLikeStarfighter | MoveUnpiloted | Match | Carry
+            ) || matches!(
+                deed,
+                Deploy | DeployWithoutPresence | DeployToSite | ReactByDeploying
+            ) || matches!(deed, DeployDespiteRules | DeployDespiteOwnText)
         }),
-        Standing::Modify(it) => (it.stats.iter()).all(|it| {
-            matches!(
-                it,
-                DeployCost | DeploySurcharge | OpponentsDeployCost | MoveCost
-            )
-        }),
+        Standing::Modify(it) => {
+            it.set.is_some()
+                || (it.stats.iter()).all(|it| {
+                    matches!(
+                        it,
+                        DeployCost
+                            | DeploySurcharge
+                            | OpponentsDeployCost
+                            | MoveCost
+                            | Destiny
+                            | Copies
+                    )
+                })
+        }
+        Standing::Own(it) => matches!(it, OwnStanding::Room { .. }),
         _ => false,
     }
 }
 
-fn singles_out_its_card(condition: &Formula) -> bool {
-    let written = condition.to_string().replace(' ', "");
-    written.contains("it==self") || written.contains("self==it")
+fn forbids(standing: &Standing, deed: Deed) -> bool {
+    matches!(standing, Standing::Forbid(it) if it.to.contains(&deed))
+}
+
+/// Whether an effect works although its card's text is canceled. For one that cancels text itself,
+/// that is settled in [`Board::is_canceled`].
+fn outlives_its_text(source: &Source, query: Query) -> bool {
+    match source.standing {
+        Standing::CancelText(_) | Standing::Own(OwnStanding::Room { .. }) => true,
+        Standing::Permit(it) => it.to == [Deed::MoveLikeStarfighter],
+        other => forbids(other, Deed::LoseText) && query.it == Some(source.piece),
+    }
 }
 
 impl<'a, 'e: 'a> Board<'a, 'e> {
@@ -113,7 +136,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         // where it merely fits what the text says of cards in general.
         let is_about_itself = || {
             query.it == Some(from)
-                && (cards.is_some() || condition.is_none_or(singles_out_its_card))
+                && (cards.is_some() || condition.is_none_or(|it| it.singles_out_self))
         };
         if !source.bound.lasting && self.arriving == Some(from) && !is_about_itself() {
             return Ok(false);
@@ -123,8 +146,14 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             (Some(it), None) => scope.covers(cards, condition, it),
             (None, _) => both(Ok(cards.is_none()), || scope.holds(condition)),
         };
-        let is_immune = |it| it != from && self.face(it).is_immune_to(self.face(from));
-        if covered == Ok(false) || query.it.is_some_and(is_immune) || !self.is_working(source) {
+        let is_immune = |it| match forbids(source.standing, Deed::BeAffected) {
+            true => it != from && self.has_own_immunity(it, from),
+            false => self.is_immune_to(it, from),
+        };
+        if covered == Ok(false)
+            || query.it.is_some_and(is_immune)
+            || !self.is_working(source, query)
+        {
             return Ok(false);
         }
         let applies = both(covered, || scope.holds(source.bound.when))?;
@@ -137,16 +166,37 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         Ok(applies)
     }
 
-    /// Whether text that cancels text works is settled in [`Board::is_canceled`].
-    fn is_working(&self, source: &Source<'a>) -> bool {
+    fn is_working(&self, source: &Source<'a>, query: Query) -> bool {
+        let (card, you) = (source.piece, source.bound.bindings.you);
         source.bound.lasting
-            || (needs_no_pilot(source.standing) || !self.is_unpiloted(source.piece))
-                && (matches!(source.standing, Standing::CancelText(_))
-                    || !self.is_canceled(source.piece))
+            || (needs_no_pilot(source.standing) || !self.is_unpiloted(card))
+                && (outlives_its_text(source, query) || !self.is_canceled_for(card, you))
     }
 
     pub fn may_be_canceled(&self) -> bool {
-        self.effects().has(Changes::Text)
+        self.effects().has(Changes::Text) || self.effects().has(HALVES)
+    }
+
+    /// Whether the text that a card has for this player is canceled: all of it, or their half of a location's.
+    pub fn is_canceled_for(&self, id: PieceId, seat: Seat) -> bool {
+        let cancels = |source: &Source<'a>| {
+            let Standing::Own(OwnStanding::CancelHalf { cards, whose }) = source.standing else {
+                return None;
+            };
+            let applies = || self.applies(source, self.of(id), (Some(cards), None));
+            (whose.includes(source.bound.bindings.you, seat)
+                && self.or_broken(applies())
+                && !self.keeps_its_text(id, source))
+            .then_some(())
+        };
+        self.is_canceled(id)
+            || self.face(id).kind == Kind::Location
+                && !self.effects().gather(HALVES, cancels).is_empty()
+    }
+
+    fn keeps_its_text(&self, id: PieceId, against: &Source<'a>) -> bool {
+        let keeper = self.forbidder(Deed::LoseText, self.of(id).with(against.piece));
+        self.or_broken(keeper.map(|it| it.is_some()))
     }
 
     /// The effects that cancel a card's text, whatever has become of their own.
@@ -156,7 +206,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
                 return None;
             };
             let cancels = self.applies(source, self.of(id), (Some(cards), None));
-            self.or_broken(cancels).then_some(())
+            (self.or_broken(cancels) && !self.keeps_its_text(id, source)).then_some(())
         });
         found.into_iter().map(|(source, ())| source).collect()
     }
@@ -212,8 +262,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             let icons = self.icons(seat, id).value();
             self.or_broken(icons.map(|it| it > Num::ZERO))
         };
-        let could_be = face.has(name) || !import::is_never_a_battleground(self.title(id));
-        could_be
+        !face.has("never a battleground")
             && [Side::Dark, Side::Light]
                 .into_iter()
                 .map(Side::seat)
@@ -274,6 +323,11 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             self.inquire_about(deed, query);
         }
         Ok(found)
+    }
+
+    /// Whether text keeps a card from doing something. Where that cannot be told, everything is put in doubt.
+    pub fn may_not(&self, id: PieceId, deed: Deed) -> bool {
+        self.or_broken(self.forbidder(deed, self.of(id)).map(|it| it.is_some()))
     }
 
     /// Whether text lets a card do something. Where that cannot be told, everything is put in doubt.

@@ -26,6 +26,9 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         self.rely_on(id);
         let printed = self.printed(id, figure);
         let mut tally = Tally::of("printed", printed.unwrap_or_default());
+        if self.is_without(id, figure) {
+            return tally;
+        }
         if let Some(value) = unpiloted(figure).filter(|_| self.is_unpiloted(id)) {
             tally.reset(
                 if self.is_landed(id) {
@@ -39,7 +42,20 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             self.inquire(figure, &[id], Some(query.seat));
             return tally;
         }
-        let found = self.changes(query, figure);
+        let mut found = self.changes(query, figure);
+        if figure == Figure::Armor && printed.is_some() {
+            found.redefine();
+        }
+        if figure == Figure::Politics
+            && self.face(id).facts.lore.is_none()
+            && self.face(id).has("republic")
+        {
+            let why = format!(
+                "The politics of {} is not known until the card tables are imported again.",
+                self.title(id)
+            );
+            tally.doubt(Some(Gap::judge(why)));
+        }
         let is_expected = matches!(figure, Figure::Power | Figure::Forfeit | Figure::DeployCost);
         let is_given = |operation| found.lowest(operation).is_some();
         if is_expected
@@ -48,11 +64,69 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             && !is_given(Operation::Set)
             && !is_given(Operation::Reset)
         {
+            // A figure that canceled text no longer defines is 0, and nothing modifies it.
+            if self.is_canceled(id) {
+                return tally;
+            }
+
             let title = self.title(id);
             let why = format!("No text that gavel reads gives {title} its {figure}.");
             tally.doubt(Some(Gap::judge(why)));
         }
         self.apply(tally, &found, ..).at_least_zero()
+    }
+
+    /// Whether a card lacks a figure, so that no modifier can reach it. A droid's ability counts as 0.
+    fn is_without(&self, id: PieceId, figure: Figure) -> bool {
+        match figure {
+            Figure::Armor | Figure::Maneuver | Figure::Hyperspeed => !self.has_figure(id, figure),
+            Figure::Ability => {
+                self.face(id).has("droid")
+                    && self.face(id).ability() == Num::ZERO
+                    && !self.is_defined(id, figure)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether text gives a card this figure.
+    fn is_defined(&self, id: PieceId, figure: Figure) -> bool {
+        let found = self.changes(self.of(id), figure);
+        let is_reset = || figure == Figure::Armor && found.lowest(Operation::Reset).is_some();
+        found.gap.is_some() || found.lowest(Operation::Set).is_some() || is_reset()
+    }
+
+    /// A card's destiny number, wherever it is.
+    pub fn destiny_number(&self, id: PieceId) -> Tally {
+        let printed = self.printed_destiny(id);
+        let mut tally = Tally::of("printed", printed.clone().unwrap_or_default());
+        tally.doubt(printed.err());
+        match self.place(id).is_in_play() {
+            true => self.modify(tally, self.of(id), Figure::Destiny),
+            false => {
+                Board::trying(self.cx, self.table, id).modify(tally, self.of(id), Figure::Destiny)
+            }
+        }
+        .at_least_zero()
+    }
+
+    /// Whether a seat's characters at the Galactic Senate have more politics than the other's.
+    pub fn has_senate_majority(&self, seat: Seat) -> Result<bool, Gap> {
+        let Some(senate) = self
+            .locations()
+            .find(|&at| self.face(at).key.ends_with("galactic senate"))
+        else {
+            return Ok(false);
+        };
+        let total = |seat| -> Result<Num, Gap> {
+            let characters = self
+                .forces(seat, senate)
+                .filter(|&id| self.face(id).kind == Kind::Character);
+            characters
+                .map(|id| self.figure(id, Figure::Politics).value())
+                .sum()
+        };
+        Ok(total(seat)? > total(seat.other())?)
     }
 
     fn given(&self, id: PieceId, figure: Figure) -> Option<Num> {
@@ -68,7 +142,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
 
     fn printed(&self, id: PieceId, figure: Figure) -> Option<Num> {
         let face = self.face(id);
-        let walks = (face.kind == Kind::Character).then_some(Num::ONE);
+        let walks = matches!(face.kind, Kind::Character | Kind::Creature).then_some(Num::ONE);
         match figure {
             Figure::Power => face.facts.power,
             Figure::Ability => Some(face.ability()),
@@ -78,17 +152,16 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             Figure::DeployCost => face.facts.deploy,
             Figure::Hyperspeed => face.facts.hyperspeed,
             Figure::Landspeed => face.facts.landspeed.or(walks),
+            Figure::Politics => Some(face.facts.politics),
+            Figure::Ferocity => face.facts.ferocity,
+            Figure::Parsec => face.facts.parsec,
             _ => None,
         }
     }
 
     /// Whether a card has a figure at all. A modifier cannot give it one.
     pub fn has_figure(&self, id: PieceId, figure: Figure) -> bool {
-        self.printed(id, figure).is_some()
-            || self
-                .changes(self.of(id), figure)
-                .lowest(Operation::Set)
-                .is_some()
+        self.printed(id, figure).is_some() || self.is_defined(id, figure)
     }
 
     /// What a weapon must beat.

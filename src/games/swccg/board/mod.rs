@@ -1,15 +1,20 @@
 //! The table read through the cards and the rules: where things are, and what they come to.
 
 mod aims;
+mod card_names;
 mod doubt;
 mod effects;
 mod figures;
 mod geography;
+mod immunity;
 mod modifiers;
 mod names;
+mod player_names;
 mod presence;
+mod printed;
 mod relations;
 mod scope;
+mod titles;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::LazyLock;
@@ -19,6 +24,7 @@ pub use scope::{Query, Scope};
 use super::Swccg;
 use super::card::Face;
 use super::info::rule;
+use super::pile::Zone;
 use super::printed::Kind;
 use super::table::{Mark, Place, Role, Table};
 use super::vocabulary::{Deed, Topic, Unread};
@@ -46,6 +52,8 @@ pub struct Board<'a, 'e> {
     doubt_at_large: OnceCell<Option<Gap>>,
     /// Whether the reach of an unread sentence is being worked out.
     is_narrowing: Cell<bool>,
+    /// Whether a card's own immunity to another is being worked out.
+    is_testing_immunity: Cell<bool>,
 }
 
 impl<'a, 'e: 'a> Board<'a, 'e> {
@@ -64,6 +72,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             doubtful_traits: OnceCell::new(),
             doubt_at_large: OnceCell::new(),
             is_narrowing: Cell::new(false),
+            is_testing_immunity: Cell::new(false),
         }
     }
 
@@ -147,6 +156,26 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
 
     pub fn cards(&self) -> impl Iterator<Item = PieceId> + Clone {
         self.in_play.iter().copied()
+    }
+
+    pub fn pile_size(&self, seat: Seat, zone: Zone) -> Result<usize, Gap> {
+        let name = self.name(seat);
+        self.table.pile(seat, zone).count().ok_or_else(|| {
+            Gap::fact(
+                format_args!("Nobody has counted {name}'s {zone}."),
+                format_args!("set {name} {}=N", zone.word()),
+            )
+        })
+    }
+
+    pub fn is_at_night(&self, id: PieceId) -> bool {
+        self.location(id).is_some_and(|at| {
+            let is_night = self.is(at, Mark::Nighttime) || self.has(at, "nighttime");
+            if !is_night {
+                self.inquire(Topic::Nighttime, &[at], None);
+            }
+            is_night
+        })
     }
 
     /// What is directly on or aboard a card.

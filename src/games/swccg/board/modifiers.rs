@@ -34,6 +34,15 @@ impl Found {
             .filter(move |it| it.operation == operation)
     }
 
+    /// Defining a figure that a card already has resets it.
+    pub fn redefine(&mut self) {
+        let starts = self
+            .applied
+            .iter_mut()
+            .filter(|it| it.operation == Operation::Set);
+        starts.for_each(|it| it.operation = Operation::Reset);
+    }
+
     /// Of competing starting values, resets or upper limits, the lowest counts.
     pub fn lowest(&self, operation: Operation) -> Option<&Applied> {
         self.of(operation).min_by_key(|it| it.amount)

@@ -5,6 +5,7 @@ use jiff::civil::Date;
 use serde::Deserialize;
 
 use crate::cards;
+use crate::games::swccg::printed::Kind;
 use crate::games::swccg::vocabulary::Side;
 
 #[derive(Deserialize)]
@@ -23,6 +24,10 @@ pub struct Entry {
     pub rulings: Vec<String>,
     #[serde(default)]
     pub matching: Vec<String>,
+    #[serde(default)]
+    pub matching_weapon: Vec<String>,
+    #[serde(default)]
+    pub personas: Vec<String>,
     pub previous_id: Option<u64>,
     pub next_id: Option<u64>,
 }
@@ -51,6 +56,8 @@ pub struct Printed {
     pub deploy: Option<Value>,
     pub forfeit: Option<Value>,
     pub parsec: Option<Value>,
+    pub politics: Option<Value>,
+    pub ferocity: Option<Value>,
     pub dark_side_icons: u8,
     pub light_side_icons: u8,
     pub errata_date: Option<String>,
@@ -75,6 +82,10 @@ impl std::fmt::Display for Value {
 }
 
 impl Printed {
+    pub fn kind(&self) -> Kind {
+        self.kind.parse().unwrap_or_default()
+    }
+
     /// The day on which this wording came into force.
     pub fn since(&self) -> Option<Date> {
         self.errata_date.as_ref()?.parse().ok()

@@ -1,6 +1,12 @@
 //! Reads the Players Committee's JSON card tables.
 
+mod blueprints;
+mod described;
 mod entry;
+mod facts;
+mod names;
+mod personas;
+mod siblings;
 mod traits;
 
 use std::collections::{BTreeMap, HashMap};
@@ -9,9 +15,11 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Deserialize;
 
+use self::blueprints::Blueprint;
 use self::entry::Entry;
-pub use self::traits::is_never_a_battleground;
-use super::printed::Facts;
+use self::facts::facts;
+pub use self::facts::is_never_a_battleground;
+use super::printed::{Facts, Kind};
 use super::reading::{Earlier, FORMAT, Reading};
 use super::text::{self, Lexicon, Subject};
 use crate::cards::{Card, InputError, Note, SourceFile};
@@ -33,6 +41,7 @@ struct Tables {
     cards: BTreeMap<(u64, String), Entry>,
     earlier: BTreeMap<u64, Entry>,
     sets: HashMap<String, String>,
+    blueprints: HashMap<String, Blueprint>,
 }
 
 /// The cards of these files, oldest sets first. The files are told apart by what they hold.
@@ -49,7 +58,10 @@ pub fn read_cards(files: &[SourceFile]) -> Result<Vec<Card>, InputError> {
         .cards
         .values()
         .sorted_by_cached_key(|it| it.lateness());
-    let described: Vec<_> = entries.map(|it| (it, traits::facts(it))).collect();
+    let entries = entries.collect_vec().into_par_iter();
+    let mut described: Vec<_> = entries.map(|it| (it, facts(it, &it.front))).collect();
+    siblings::share(&mut described);
+    blueprints::add(&mut described, &tables.blueprints);
     let lexicon = Lexicon::of(described.iter().map(|(entry, facts)| subject(entry, facts)));
     let mut names = HashMap::new();
     for (entry, _) in &described {
@@ -66,11 +78,7 @@ pub fn read_cards(files: &[SourceFile]) -> Result<Vec<Card>, InputError> {
 }
 
 fn subject<'f>(entry: &Entry, facts: &'f Facts) -> Subject<'f> {
-    Subject::new(
-        &entry.title(),
-        entry.front.kind.parse().unwrap_or_default(),
-        facts,
-    )
+    Subject::new(&entry.title(), Kind::of(facts), facts)
 }
 
 fn parse<'t, T: Deserialize<'t>>(file: &'t SourceFile) -> Result<T, InputError> {
@@ -82,7 +90,18 @@ fn parse<'t, T: Deserialize<'t>>(file: &'t SourceFile) -> Result<T, InputError> 
 
 impl Tables {
     fn add(&mut self, file: &SourceFile) -> Result<(), InputError> {
-        if file.text.trim_start().starts_with('[') {
+        let is_list = file
+            .text
+            .trim_start_matches('\u{feff}')
+            .trim_start()
+            .starts_with('[');
+        if is_list && file.text.contains("\"cardId\"") {
+            let blueprints: Vec<Blueprint> = parse(file)?;
+            self.blueprints
+                .extend(blueprints.into_iter().map(|it| (it.card_id.clone(), it)));
+            return Ok(());
+        }
+        if is_list {
             let sets: Vec<Set> = parse(file)?;
             self.sets
                 .extend(sets.into_iter().map(|set| (set.id, set.name)));
@@ -118,21 +137,25 @@ impl Tables {
         let about = subject(entry, facts);
         let (front_text, back_text) = entry.texts();
         let (mut front, mut sentences) = text::read(lexicon, &about, front_text);
+        let turned = entry.back.as_ref().filter(|it| it.power.is_some());
+        let back_facts = turned.map(|it| self::facts(entry, it));
         let back = back_text.map(|back| {
+            let about = subject(entry, back_facts.as_ref().unwrap_or(facts));
             let (mut back, more) = text::read(lexicon, &about, back);
             let on_front = sentences.len();
             sentences.extend(more);
-            text::join_faces(&about, (&mut front, &mut back), &sentences, on_front);
+            text::join_faces((&mut front, &mut back), &sentences, on_front);
             back
         });
         let rulings = entry.rulings.iter().map(|text| note(None, text.clone()));
-        let (earlier, wordings) = self.earlier_wordings(lexicon, entry);
+        let (earlier, wordings) = self.earlier_wordings(lexicon, entry, facts);
         let erratum = (entry.front.errata_notes.iter())
             .map(|text| note(entry.front.since(), format!("Erratum: {text}")));
         let reading = Reading {
             format: FORMAT,
             front,
             back,
+            back_facts,
             since: entry.front.since(),
             earlier,
         };
@@ -162,7 +185,12 @@ impl Tables {
     }
 
     /// The wordings that were replaced on a known day, oldest first, and a note for every one.
-    fn earlier_wordings(&self, lexicon: &Lexicon, entry: &Entry) -> (Vec<Earlier>, Vec<Note>) {
+    fn earlier_wordings(
+        &self,
+        lexicon: &Lexicon,
+        entry: &Entry,
+        facts: &Facts,
+    ) -> (Vec<Earlier>, Vec<Note>) {
         let (mut versions, mut notes, mut successor) = (Vec::new(), Vec::new(), entry);
         for old in self.history(entry) {
             let linked = successor.previous_id == Some(old.id);
@@ -175,7 +203,7 @@ impl Tables {
                 format!("{when}: {}", old.front.gametext),
             ));
             if let Some(until) = until {
-                let facts = traits::facts(old);
+                let facts = earlier_facts(old, facts);
                 let (text, sentences) = text::read(lexicon, &subject(old, &facts), old.texts().0);
                 let from = old.front.since();
                 versions.insert(
@@ -193,6 +221,15 @@ impl Tables {
         }
         (versions, notes)
     }
+}
+
+/// The tables of earlier wordings leave out who a card is.
+fn earlier_facts(old: &Entry, now: &Facts) -> Facts {
+    let mut then = facts(old, &old.front);
+    let genders = now.traits.iter().filter(|it| it.ends_with("male"));
+    then.traits.extend(genders.cloned());
+    then.personas.clone_from(&now.personas);
+    then
 }
 
 fn note(date: Option<jiff::civil::Date>, text: String) -> Note {

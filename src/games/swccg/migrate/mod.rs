@@ -9,4 +9,4 @@ mod readings;
 mod tests;
 
 pub use abilities::{lasting, script};
-pub use readings::reading;
+pub use readings::{facts, reading};

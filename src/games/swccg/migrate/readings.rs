@@ -8,9 +8,17 @@ use serde_json::{Value, json};
 
 use super::abilities::{ability, reach};
 use crate::cards::{Card, Sentence, digest};
+use crate::games::swccg::import;
 use crate::games::swccg::printed::Facts;
 use crate::games::swccg::reading::{Reading, Text};
 use crate::games::swccg::text::{self, Subject};
+
+/// Adds what that release worked out from a title while it decided.
+pub fn facts(title: &str, facts: &mut Facts) {
+    if facts.traits.contains("location") && import::is_never_a_battleground(title) {
+        facts.traits.insert("never a battleground".to_owned());
+    }
+}
 
 /// The sentences of an old face that it did not read.
 fn unread(old: &Value) -> impl Iterator<Item = &Value> + Clone {

@@ -15,7 +15,7 @@ use crate::games::swccg::vocabulary::{
 fn cards(play: &Play, of: &Invocation, formula: &Formula) -> Result<Vec<PieceId>, Gap> {
     let b = board(play);
     let mut cards = b.scope_of(of).cards(formula)?;
-    cards.retain(|&id| id == of.card || !b.face(id).is_immune_to(b.face(of.card)));
+    cards.retain(|&id| !b.is_immune_to(id, of.card));
     Ok(cards)
 }
 

@@ -2,7 +2,7 @@
 
 use super::findings::board;
 use super::{phases, piles, triggers, turn};
-use crate::engine::{PieceId, Seat};
+use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::Play;
 use crate::games::swccg::board::{Board, Query};
 use crate::games::swccg::event::Event;
@@ -36,7 +36,7 @@ pub fn check_battle(b: &Board, seat: Seat, at: PieceId, predicted: Option<Seat>)
         b.require(rule::BATTLE_ONCE, !b.is(at, Mark::Battled), why)
     });
     for side in [seat, seat.other()] {
-        b.cx.separately(|| check_side(b, side, at));
+        b.cx.separately(|| check_side(b, side, at, seat));
     }
     let why = |source| {
         format!(
@@ -58,10 +58,27 @@ pub fn check_battle(b: &Board, seat: Seat, at: PieceId, predicted: Option<Seat>)
     b.allow(rule::INITIATE, why);
 }
 
+/// Whether these of a side's cards make presence, or may be in this seat's battle without it.
+fn can_fight(
+    b: &Board,
+    (side, at): (Seat, PieceId),
+    cards: &[PieceId],
+    initiator: Seat,
+) -> Result<bool, Gap> {
+    let permitted = |found, &id| {
+        let permitter = || b.permitter(Deed::BattleWithoutPresence, Query::side(initiator, id));
+        Ok(found || permitter()?.is_some())
+    };
+    cards
+        .iter()
+        .try_fold(b.presence(side, at, cards)?, permitted)
+}
+
 /// A side has presence there, of cards that can still battle.
-fn check_side(b: &Board, side: Seat, at: PieceId) {
+fn check_side(b: &Board, side: Seat, at: PieceId, initiator: Seat) {
+    let forces: Vec<_> = b.forces(side, at).collect();
     let (name, title) = (b.name(side), b.title(at));
-    match b.cx.known(b.occupies(side, at)) {
+    match b.cx.known(can_fight(b, (side, at), &forces, initiator)) {
         Some(false) => {
             let why = format_args!(
                 "{name} has no presence at {title}: that takes total ability of 1 or more."
@@ -71,7 +88,7 @@ fn check_side(b: &Board, side: Seat, at: PieceId) {
         }
         Some(true) if !b.is(at, Mark::Battled) => {
             let fresh: Vec<_> = b.forces(side, at).filter(|&id| b.can_battle(id)).collect();
-            if b.cx.known(b.presence(side, at, &fresh)) == Some(false) {
+            if b.cx.known(can_fight(b, (side, at), &fresh, initiator)) == Some(false) {
                 let why = format_args!(
                     "{name}'s cards there have already battled this turn, or may not battle."
                 );
@@ -127,7 +144,14 @@ pub fn is_cut_short(b: &Board) -> bool {
     let Some(battle) = b.table.fight().filter(|it| it.stage != Stage::Damage) else {
         return false;
     };
-    let absent = |seat| b.presence(seat, battle.location, &b.participants(seat)) == Ok(false);
+    let absent = |seat| {
+        can_fight(
+            b,
+            (seat, battle.location),
+            &b.participants(seat),
+            battle.initiator,
+        ) == Ok(false)
+    };
     if !Seat::BOTH.into_iter().any(absent) {
         return false;
     }

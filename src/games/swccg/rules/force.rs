@@ -19,7 +19,14 @@ pub fn generation(b: &Board, seat: Seat) -> Tally {
     if let Some(count) = b.table.players[seat.index()].generation {
         return Tally::of("counted as the turn began", count.into());
     }
-    let mut tally = Tally::of("personal", Num::ONE);
+    let personal = Tally::of("personal", Num::ONE);
+    let mut tally = b
+        .modify(
+            personal,
+            Query::side(seat, None),
+            Figure::PersonalGeneration,
+        )
+        .at_least_zero();
     for at in b.locations() {
         let there = b.modify(b.icons(seat, at), Query::side(seat, at), Figure::Generation);
         let there = there.at_least_zero();

@@ -5,10 +5,12 @@ use crate::ability::Op;
 use crate::engine::{PieceId, Seat};
 use crate::games::swccg::board::Board;
 use crate::games::swccg::info::rule;
+use crate::games::swccg::number::Num;
 use crate::games::swccg::pile::Zone;
 use crate::games::swccg::printed::Kind;
 use crate::games::swccg::table::{Action, Stage};
-use crate::games::swccg::vocabulary::{Deed, Script, Topic};
+use crate::games::swccg::tally::Tally;
+use crate::games::swccg::vocabulary::{Deed, Figure, Script, Topic};
 use itertools::Itertools;
 
 const SQUADRON_WEAPONS: usize = 3;
@@ -82,9 +84,23 @@ pub fn check(b: &Board, action: Action, script: &Script) -> bool {
 
 fn check_limits(b: &Board, weapon: PieceId, firer: PieceId) {
     let shots = || (b.table.uses.iter()).filter(|it| it.turn == b.table.turn && it.by.is_some());
-    let again = shots().any(|it| it.card == weapon && it.battle == b.table.battles);
-    let why = format_args!("{} has already fired in this battle.", b.title(weapon));
-    b.require(rule::WEAPON_LIMIT, !again || repeats(b, weapon), why);
+    let fired = shots()
+        .filter(|it| it.card == weapon && it.battle == b.table.battles)
+        .count();
+    let allowed = || {
+        b.modify(
+            Tally::of("as usual", Num::ONE),
+            b.of_shot(weapon),
+            Figure::Shots,
+        )
+    };
+    if fired > 0
+        && !repeats(b, weapon)
+        && let Some(most) = b.cx.known(allowed().value())
+    {
+        let why = format_args!("{} has already fired in this battle.", b.title(weapon));
+        b.require(rule::WEAPON_LIMIT, Num::from(fired) < most, why);
+    }
     let face = b.face(firer);
     let most = match face.kind {
         _ if face.has("capital") || b.may(firer, Deed::UseAnyWeapons) => {

@@ -197,12 +197,19 @@ impl Parser<'_> {
         self.place()
     }
 
-    /// A permanent weapon is part of its card, and nothing says what kind it is.
+    /// A weapon that a card carries, or its permanent weapon.
     pub fn armed(&mut self) -> Option<String> {
-        let carried = self.company("$.carries(#)")?;
-        Some(format!(
-            "({carried} || $.is('permanent weapon') && $.unknown_weapon)"
-        ))
+        let noun = self.noun_list(&["or"])?;
+        let armed = |kind: &String| {
+            let words = ["$.is(", "$.named("]
+                .iter()
+                .find_map(|it| kind.strip_prefix(it));
+            words
+                .filter(|it| !it.contains('$'))
+                .map(|it| format!("$.armed_with({it}"))
+        };
+        self.either = noun.kinds.iter().map(armed).collect::<Option<_>>()?;
+        Some(any(&self.either))
     }
 
     /// On a craft: "Someone piloting", "matching pilot aboard".

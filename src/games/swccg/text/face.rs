@@ -191,7 +191,8 @@ pub fn left_to_a_judge(card: &Subject, sentences: &[Sentence]) -> Vec<Value> {
     abilities
 }
 
-/// The back of a character or craft has figures and types of its own, which gavel does not keep.
+/// The back of a character or craft has figures and types of its own, which the tables of release
+/// 0.1.0 did not keep.
 pub fn other_figures(card: &Subject) -> Option<Value> {
     let says = "This side of the card has figures of its own.";
     (card.fights()).then(
@@ -201,12 +202,7 @@ pub fn other_figures(card: &Subject) -> Option<Value> {
 
 /// Shares out the sentences of a double-sided card, the first `on_front` of which are its front's.
 /// What the front says for the remainder of the game stays in force on the back.
-pub fn join_faces(
-    card: &Subject,
-    (front, back): (&mut Text, &mut Text),
-    sentences: &[Sentence],
-    on_front: usize,
-) {
+pub fn join_faces((front, back): (&mut Text, &mut Text), sentences: &[Sentence], on_front: usize) {
     let ends = |at: &usize| {
         ["While this side", "Flip this"]
             .iter()
@@ -224,7 +220,7 @@ pub fn join_faces(
     };
     back.abilities
         .extend(front.abilities.iter().filter(lasts).cloned());
-    back.abilities.extend(other_figures(card));
+
     back.only = Some(
         lasting
             .into_iter()

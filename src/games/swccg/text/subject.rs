@@ -1,6 +1,6 @@
 //! The card whose text is being read.
 
-use crate::cards;
+use crate::games::swccg::phrase::title_key;
 use crate::games::swccg::printed::{Facts, Kind};
 
 pub struct Subject<'f> {
@@ -11,7 +11,7 @@ pub struct Subject<'f> {
 
 impl<'f> Subject<'f> {
     pub fn new(title: &str, kind: Kind, facts: &'f Facts) -> Self {
-        let key = cards::key(&title.replace(" (V)", "").replace(" (AI)", ""));
+        let key = title_key(&title.replace(" (V)", ""));
         Self { key, kind, facts }
     }
 
