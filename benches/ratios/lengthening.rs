@@ -165,7 +165,12 @@ fn ruling(dispute: &str, n: usize) -> api::RuleOnDisputeRequest {
 }
 
 pub fn many_calls(rig: &Rig) {
-    let times = [("opening a call", PART), ("reading a call", PART)];
+    let times = [
+        ("opening a call", PART),
+        ("reading a call", PART),
+        ("the board", PART),
+        ("listing a player's calls", PART),
+    ];
     tenfold((rig.size(5000), "calls"), times, |calls| {
         let store = rig.empty("calls");
         store.run(&["tournament", "create", "trek1e", "Worlds"]);
@@ -176,13 +181,22 @@ pub fn many_calls(rig: &Rig) {
                 ids.push(wire.call(opening(n)).await.dispute.unwrap().dispute);
                 wire.call(ruling(&ids[n], n)).await;
             }
-            let (mut open, mut read) = (Vec::new(), Vec::new());
-            for n in (0..CALLS_TIMED).map(|n| n * calls / CALLS_TIMED) {
+            let (mut open, mut read, mut board, mut list) = (vec![], vec![], vec![], vec![]);
+            let timed_calls = (0..CALLS_TIMED).map(|n| n * calls / CALLS_TIMED);
+            for n in timed_calls.clone() {
+                let request = api::ListDisputesRequest {
+                    player: format!("Ann {}", n / 10),
+                    ..Default::default()
+                };
+                list.push(timed(&mut wire, request).await);
+                board.push(timed(&mut wire, api::GetBoardRequest::default()).await);
+            }
+            for n in timed_calls {
                 let dispute = ids[n].clone();
                 open.push(timed(&mut wire, opening(n)).await);
                 read.push(timed(&mut wire, api::GetDisputeRequest { dispute }).await);
             }
-            [percentile(&mut open, 50), percentile(&mut read, 50)]
+            [open, read, board, list].map(|mut times| percentile(&mut times, 50))
         })
     });
 }

@@ -6,7 +6,7 @@ use super::{Result, Service, games, regress};
 use crate::log::{Entry, Projector, RowChange};
 
 /// Raise it whenever rows are made differently.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 /// How many rows are read at a time.
 const BATCH: usize = 256;
 
@@ -35,17 +35,20 @@ impl Service {
     /// The JSON rows with an [`ordered_key`] under `prefix`, from `start` on, with their indexes.
     pub(super) fn ordered_rows<T: DeserializeOwned>(
         &self,
-        prefix: &[u8],
+        prefix: impl AsRef<[u8]>,
         start: u64,
     ) -> impl Iterator<Item = Result<(u64, T)>> {
-        let mut after = start.checked_sub(1).map(|last| ordered_key(prefix, last));
+        let mut after = start
+            .checked_sub(1)
+            .map(|last| ordered_key(prefix.as_ref(), last));
         let mut ended = false;
         let batches = std::iter::from_fn(move || {
             if ended {
                 return None;
             }
-            let read =
-                |store: &crate::log::Store| Ok(store.rows(prefix, after.as_deref(), BATCH)?);
+            let read = |store: &crate::log::Store| {
+                Ok(store.rows(prefix.as_ref(), after.as_deref(), BATCH)?)
+            };
             let rows = self.store().and_then(read);
             let last = rows.as_ref().ok().and_then(|rows| rows.get(BATCH - 1));
             after = last.map(|(key, _)| key.clone());

@@ -372,3 +372,85 @@ fn one_call_is_opened_read_and_ruled_on_without_reading_other_players_calls() {
     rule(&next, "Again.", "ANN");
     gavel.ok(&format!("dispute show {next}")).says(&anns);
 }
+
+#[test]
+fn the_board_and_a_filtered_list_read_only_the_calls_that_they_show() {
+    let mut gavel = Gavel::new();
+    let (game, _) = gavel.skirmish();
+    gavel.ok("tournament create sdza Other");
+    let rpc = Rpc::new(&gavel.serve("").url(), "");
+    let open = |details| {
+        let opened = rpc.ok("OpenDispute", json!({ "details": details }));
+        opened["dispute"]["dispute"].as_str().unwrap().to_owned()
+    };
+    let rule = |call: &str, minutes: u32| {
+        let decision = json!({ "text": "Play on.", "extension_minutes": minutes });
+        rpc.ok(
+            "RuleOnDispute",
+            json!({ "dispute": call, "decision": decision }),
+        );
+    };
+    let unread = open(json!({ "tournament": "Other", "summary": "never read" }));
+    rule(&unread, 0);
+    // The first call comes to its tournament, game and player only after the others have.
+    let mut calls = vec![open(json!({}))];
+    calls.extend((0..24).map(|_| open(json!({ "tournament": "Open" }))));
+    let moved = open(json!({ "tournament": "Open" }));
+    gavel.ok(&format!("dispute describe {moved} --tournament Other"));
+    gavel.ok(&format!("dispute describe {} --player Ann", calls[7]));
+    gavel.ok(&format!(
+        "dispute describe {} --tournament Open --game {game}",
+        calls[0]
+    ));
+    gavel.ok(&format!("dispute account {} Ann 'I was there.'", calls[0]));
+    for (n, call) in calls.iter().enumerate().skip(1) {
+        rule(call, u32::from(n == 1));
+    }
+    rule(&moved, 5);
+
+    let path = gavel.path("data/journal/0000000000000000.log");
+    let journal = std::fs::read(&path).unwrap();
+    let at = journal
+        .windows(10)
+        .position(|it| it == b"never read")
+        .unwrap();
+    let file = std::fs::File::options().write(true).open(path).unwrap();
+    file.write_all_at(b"N", at as u64).unwrap();
+
+    let ids = |list: &serde_json::Value| {
+        let rows = list.as_array().unwrap().iter();
+        Vec::from_iter(rows.map(|row| row["dispute"].as_str().unwrap().to_owned()))
+    };
+    let board = rpc.ok("GetBoard", json!({ "tournament": "open" }));
+    assert_eq!(ids(&board["open"]), calls[..1]);
+    assert!(ids(&board["recent"]).iter().eq(calls[5..].iter().rev()));
+    let [extension] = &board["extensions"].as_array().unwrap()[..] else {
+        panic!("{board}")
+    };
+    assert_eq!(extension["disputes"], json!([calls[1]]));
+    assert_eq!(ids(&rpc.ok("GetBoard", json!({}))["recent"])[0], moved);
+    let listed = |field: &str, value: &str| {
+        let (mut all, mut token) = (Vec::new(), json!(""));
+        loop {
+            let page = rpc.ok(
+                "ListDisputes",
+                json!({ field: value, "page_size": 4, "page_token": token }),
+            );
+            all.extend(ids(&page["disputes"]));
+            token = page["next_page_token"].clone();
+            if token.as_str().is_none_or(str::is_empty) {
+                return all;
+            }
+        }
+    };
+    assert_eq!(listed("tournament", "Open"), calls);
+    assert_eq!(
+        listed("player", "ann"),
+        [calls[0].clone(), calls[7].clone()]
+    );
+    assert_eq!(listed("game", &game), calls[..1]);
+    assert!(
+        rpc.call("GetDispute", json!({ "dispute": unread }))
+            .is_err()
+    );
+}

@@ -1,11 +1,12 @@
 //! Reading calls: one, a list, or the board.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 use super::call::{self, Call};
+use super::index::Heading;
 use super::{policy, stream, text};
 use crate::api::{self, board::Extension};
 use crate::service::page::Page;
@@ -57,7 +58,18 @@ pub fn list(
         call::now(),
     );
     let fits = |wanted: &str, own: &str| wanted.is_empty() || text::same(wanted, own);
-    let calls = (service.call_ids(page.start)).map(|row| service.call(&row?.1));
+    // The heading that is likeliest to have few calls.
+    let heading = match (&*request.game, &*request.player, &*request.tournament) {
+        ("", "", "") => None,
+        ("", "", tournament) => Some(Heading::Tournament(tournament)),
+        ("", player, _) => Some(Heading::Player(player)),
+        (game, ..) => Some(Heading::Game(game)),
+    };
+    let ids = match heading {
+        Some(heading) => Either::Left(service.call_ids_under(&heading, page.start)?),
+        None => Either::Right(service.call_ids(page.start)),
+    };
+    let calls = ids.map(|row| service.call(&row?.1));
     let calls = calls.filter_ok(|call| {
         fits(&request.tournament, call.details.tournament())
             && fits(&request.game, call.details.game())
@@ -101,20 +113,54 @@ fn extensions(calls: &[Call]) -> Vec<Extension> {
     tables
 }
 
+/// Up to `most` of these calls, each once and in their order, that are of the tournament that is
+/// `wanted`, or of none. No other call is read.
+fn shown(
+    service: &Service,
+    wanted: &str,
+    ids: impl Iterator<Item = Result<String>>,
+    most: usize,
+) -> Result<Vec<Call>> {
+    let (mut calls, mut seen) = (Vec::new(), HashSet::new());
+    let fits = |own: String| own.is_empty() || text::same(&own, wanted);
+    for id in ids.filter_ok(|id| seen.insert(id.clone())) {
+        let id = id?;
+        if wanted.is_empty() || fits(service.tournament_named_by(&id)?) {
+            calls.push(service.call(&id)?);
+        }
+        if calls.len() == most {
+            break;
+        }
+    }
+    Ok(calls)
+}
+
 pub fn board(service: &Service, _: &Caller, request: api::GetBoardRequest) -> Result<api::Board> {
-    let (now, wanted) = (call::now(), request.tournament);
-    let mut calls = service.calls_since(now.saturating_sub(SHOWN_FOR))?;
-    calls.retain(|call| {
-        let own = call.details.tournament();
-        wanted.is_empty() || own.is_empty() || text::same(own, &wanted)
-    });
+    let (now, wanted) = (call::now(), &request.tournament);
+    let (since, running) = (now.saturating_sub(SHOWN_FOR), service.open_calls()?);
+    let running = HashSet::<String>::from_iter(running);
+    let is_over = |id: &String| !running.contains(id);
+    let recent = shown(
+        service,
+        wanted,
+        service.ended_since(since).filter_ok(is_over),
+        RECENT,
+    )?;
+    let extended = service.extended_since(since).filter_ok(is_over);
+    let mut calls = shown(
+        service,
+        wanted,
+        running.iter().cloned().map(Ok).chain(extended),
+        usize::MAX,
+    )?;
+    calls.sort_by_key(|call| call.index);
     let open = calls.iter().map(|call| call.summary(now));
     let open = open.filter(|call| call.running).collect();
     calls.sort_by_key(|call| Reverse(call.ended));
-    let ended = calls.iter().map(|call| call.summary(now));
+    let recent = recent.iter().map(|call| call.summary(now));
     Ok(api::Board {
         open,
         extensions: extensions(&calls),
-        recent: ended.filter(|call| !call.running).take(RECENT).collect(),
+        recent: recent.filter(|call| !call.running).collect(),
     })
 }

@@ -57,6 +57,18 @@ pub fn decision_of(step: &Step) -> Option<&api::Decision> {
     }
 }
 
+/// The players whom a step names.
+pub fn players_of(step: &Step) -> impl Iterator<Item = &str> {
+    let (named, decision) = match step {
+        Step::Opened(details) | Step::Described(details) => (names(&details.players), None),
+        Step::Account(own) | Step::Appealed(own) => (std::slice::from_ref(&own.player), None),
+        Step::Proposed(ruled) => (&[][..], ruled.decision.as_ref()),
+        _ => (&[][..], decision_of(step)),
+    };
+    let sanctions = decision.into_iter().flat_map(|own| &own.sanctions);
+    (named.iter().chain(sanctions.map(|one| &one.player))).map(String::as_str)
+}
+
 pub fn holds_up_table(state: State) -> bool {
     matches!(state, State::Open | State::AwaitingLeave | State::Appealed)
 }
@@ -118,17 +130,12 @@ impl Call {
             Step::Opened(new) | Step::Described(new) => {
                 self.details = merged(std::mem::take(&mut self.details), new.clone());
             }
-            Step::Account(account) | Step::Appealed(account) => self.concerns(&account.player),
             Step::Question(question) => self.details.ruleset = Some(question.ruleset.clone()),
-            Step::Proposed(ruled) => {
-                let sanctions = ruled.decision.iter().flat_map(|own| &own.sanctions);
-                sanctions.for_each(|sanction| self.concerns(&sanction.player));
-                self.proposal = Some(ruled.clone());
-            }
+            Step::Proposed(ruled) => self.proposal = Some(ruled.clone()),
             _ => {}
         }
+        players_of(step).for_each(|player| self.concerns(player));
         if let Some(decision) = decision_of(step) {
-            (decision.sanctions.iter()).for_each(|sanction| self.concerns(&sanction.player));
             self.decision = Some(decision.clone());
         }
     }
