@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use prost::Message;
 
 use super::serve::Folder;
-use super::{Context, Global, given};
+use super::{Context, Global, given, warn};
 use crate::api::{self, Call};
 use crate::grpc::{Address, Remote};
 use crate::service::{Caller, Error, Kind, Method, Outlet, Result, Service};
@@ -69,13 +69,15 @@ impl Client {
         let request = request.encode_to_vec();
         match self {
             Self::Embedded(service, token) => {
+                // Some calls never open the store, which would warn of these itself.
+                service.warnings().iter().for_each(|warning| warn(warning));
                 let caller = match token {
                     Some(token) => service.identify(Some(token))?,
                     None => Caller::local(),
                 };
                 Method::at(C::PATH)?.call(service, &caller, &request, &outlet)
             }
-            Self::Remote(remote) => remote.call(C::PATH, request, &outlet),
+            Self::Remote(remote) => remote.call(C::PATH, request, &outlet, warn),
         }
     }
 

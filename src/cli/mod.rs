@@ -26,10 +26,12 @@ mod tournament;
 mod verdict;
 mod verify;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
+use parking_lot::Mutex;
 
 use self::client::Client;
 use self::output::{OPEN, Output, Status};
@@ -143,7 +145,12 @@ fn given(value: &Option<String>) -> Option<&str> {
     value.as_deref().filter(|value| !value.is_empty())
 }
 
+/// Prints a warning once, however many calls bring it.
 fn warn(warning: &str) {
+    static PRINTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if !PRINTED.lock().insert(warning.to_owned()) {
+        return;
+    }
     Output { json: false }.aside(|text| {
         text.add(OPEN, "warning: ").line(warning);
     });

@@ -9,7 +9,7 @@ use tonic::{Code, Status};
 use tower::service_fn;
 
 use super::codec::Raw;
-use super::{Gate, status};
+use super::{Gate, status, warnings};
 use crate::service::{Caller, Error, Job, Method};
 
 pub async fn answer(gate: Gate, method: &'static Method, request: Request) -> Response {
@@ -43,10 +43,13 @@ pub async fn answer(gate: Gate, method: &'static Method, request: Request) -> Re
         });
         grpc.unary(unary, request).await
     };
-    match Status::from_header_map(response.headers()) {
+    let mut response = match Status::from_header_map(response.headers()) {
         Some(bare) if bare.details().is_empty() => explained(&bare, &caller).into_http(),
         _ => response.into_response(),
-    }
+    };
+    let warnings = warnings::headers(&gate.service, &caller).await;
+    response.headers_mut().extend(warnings);
+    response
 }
 
 /// tonic's refusal of a request that it could not read, as an error of gavel's own.

@@ -8,11 +8,11 @@ use tokio::runtime::{Builder, Runtime};
 use tonic::client::Grpc;
 use tonic::metadata::AsciiMetadataValue;
 use tonic::transport::{Channel, Endpoint};
-use tonic::{Code, Request, Status};
+use tonic::{Code, Request, Response, Status};
 
 use super::address::{Address, host, is_loopback};
 use super::codec::Raw;
-use super::{status, tls};
+use super::{status, tls, warnings};
 use crate::service::{Caller, Error, Kind, Outlet, Result};
 
 /// How long a connection may take to open, or to answer a ping.
@@ -70,8 +70,15 @@ impl Remote {
         })
     }
 
-    /// Calls the RPC at `path`, and passes each reply to `outlet`.
-    pub fn call(&self, path: &'static str, request: Vec<u8>, outlet: &dyn Outlet) -> Result<()> {
+    /// Calls the RPC at `path`, and passes each reply to `outlet`. The store's warning, if the
+    /// server sends one, goes to `warn`.
+    pub fn call(
+        &self,
+        path: &'static str,
+        request: Vec<u8>,
+        outlet: &dyn Outlet,
+        warn: fn(&str),
+    ) -> Result<()> {
         if let Some(refusal) = &self.refusal {
             return Err(refusal.clone());
         }
@@ -90,10 +97,10 @@ impl Remote {
         let mut replies = self.block_on(async {
             (grpc.ready().await).map_err(|error| Status::from_error(error.into()))?;
             let path = PathAndQuery::from_static(path);
-            Ok(grpc
-                .server_streaming(request, path, Raw)
-                .await?
-                .into_inner())
+            let answer = grpc.server_streaming(request, path, Raw).await;
+            let metadata = (answer.as_ref()).map_or_else(Status::metadata, Response::metadata);
+            warnings::read(metadata).inspect(|warning| warn(warning));
+            Ok(answer?.into_inner())
         })?;
         while let Some(reply) = self.block_on(replies.message())? {
             outlet.send(reply.into())?;

@@ -14,6 +14,7 @@ mod pending_connections;
 mod server;
 mod status;
 mod tls;
+mod warnings;
 
 pub use address::Address;
 pub use client::Remote;

@@ -79,8 +79,12 @@ pub trait Backend: Send + Sync {
     fn blob_hashes(&self) -> Result<Vec<Hash>>;
 
     /// What recovery has taken out of the log, for whoever opens the store to read.
-    fn warnings(&self) -> &[String] {
-        &[]
+    fn warnings(&self) -> &Warnings {
+        static NONE: Warnings = Warnings {
+            set_aside: Vec::new(),
+            dropped: None,
+        };
+        &NONE
     }
     /// Sees to it that watchers are also woken by the commits of other processes.
     fn listen(&self) -> Result<()> {
@@ -139,5 +143,19 @@ impl Keys {
 
     pub fn is_empty(&self) -> bool {
         self.end.as_ref().is_some_and(|end| *end <= self.start)
+    }
+}
+
+/// What recovery had taken out of the log when a store was opened, in words.
+pub struct Warnings {
+    /// The unfinished writes that are kept in files, from this opening or an earlier one.
+    pub set_aside: Vec<String>,
+    /// One that could not be kept.
+    pub dropped: Option<String>,
+}
+
+impl Warnings {
+    pub fn iter(&self) -> impl Iterator<Item = &String> {
+        self.set_aside.iter().chain(&self.dropped)
     }
 }

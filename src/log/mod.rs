@@ -31,6 +31,7 @@ pub use backup::Archived;
 pub use blobs::Blobs;
 pub use bytes::{Hash, PublicKey, Salt, Signature};
 pub use checkpoint::{Checkpoint, Receipt};
+pub use embedded::set_aside_writes;
 pub use entry::{Audience, Draft, Entry, Tip, check_entry};
 pub use error::{Error, Finding};
 pub use location::{Location, open, restore, verify_offline};

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::audit::rewritten;
-use super::backend::{Backend, Keys, Stream};
+use super::backend::{Backend, Keys, Stream, Warnings};
 use super::backup::{self, Archived};
 use super::blobs::MAX_BLOB;
 use super::bytes::{Hash, PublicKey, Signature};
@@ -51,7 +51,7 @@ impl Store {
     }
 
     /// What recovery has taken out of the log, now or earlier. Whoever opens a store must show it.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &Warnings {
         self.backend.warnings()
     }
 

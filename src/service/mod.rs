@@ -119,6 +119,22 @@ impl Service {
         self.store().map(drop)
     }
 
+    /// Whether the open store had anything taken out of its log. It never blocks.
+    pub fn may_have_warnings(&self) -> bool {
+        (self.store.get()).is_some_and(|store| store.warnings().iter().next().is_some())
+    }
+
+    /// What recovery has taken out of the log, and nobody has cleared away. It opens no store.
+    pub fn warnings(&self) -> Vec<String> {
+        let Location::Folder(folder) = &self.location else {
+            return Vec::new();
+        };
+        // Whoever may not read the folder is told so by the call that needs it.
+        let mut all = log::set_aside_writes(folder).unwrap_or_default();
+        all.extend((self.store.get()).and_then(|store| store.warnings().dropped.clone()));
+        all
+    }
+
     /// What tells this store from others, whatever it holds. It may have a password in it.
     pub fn address(&self) -> String {
         match &self.location {
@@ -157,7 +173,7 @@ impl Service {
             return Ok(store);
         }
         let store = log::open(&self.location, Arc::new(projection::Rows))?;
-        for warning in store.warnings() {
+        for warning in store.warnings().iter() {
             (self.warn)(warning);
         }
         self.mirror_registries(&store);

@@ -61,26 +61,33 @@ fn every_command_reports_a_write_that_was_set_aside() {
     let journal = fs::read(gavel.path(JOURNAL)).unwrap();
     gavel.write("data/head", head);
     gavel.write(JOURNAL, &journal[..journal.len() - 1]);
-    for command in [
-        "games --json",
-        "verify",
-        &format!("show {game}"),
-        "backup all",
-    ] {
-        let warning = gavel.ok(command).err;
-        assert!(
-            warning.starts_with("warning: ") && warning.contains(&game),
-            "{warning}"
-        );
-    }
+    let warns = |gavel: &Gavel| {
+        for command in [
+            "games --json",
+            "verify",
+            &format!("show {game}"),
+            "check imported.gavel",
+            "show missing",
+        ] {
+            let warning = gavel.run(command).err;
+            assert!(
+                warning.starts_with("warning: ") && warning.contains(&game),
+                "{command}: {warning}"
+            );
+            assert_eq!(warning.matches("set aside").count(), 1, "{warning}");
+        }
+    };
+    warns(&gavel);
+    gavel.ok("backup all").says("set aside");
     gavel.serve("");
-    assert!(
-        fs::read_to_string(gavel.path("server.log"))
-            .unwrap()
-            .contains("set aside")
-    );
-    gavel.kill();
+    let log = fs::read_to_string(gavel.path("server.log")).unwrap();
+    assert!(log.contains("set aside"));
+    warns(&gavel);
+    let spectator = gavel.token("spectator");
+    assert_eq!(gavel.ok(&format!("games --token {spectator}")).err, "");
     fs::remove_dir_all(gavel.path("data/torn")).unwrap();
+    assert_eq!(gavel.ok("games").err, "");
+    gavel.kill();
     assert_eq!(gavel.ok("games").err, "");
 }
 

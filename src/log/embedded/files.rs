@@ -13,6 +13,7 @@ use super::journal::{AfterFrame, Journal};
 use super::tail::{self, Tail};
 use crate::log::audit::{self, Audit, Evidence, Sink, Visit};
 use crate::log::backend::Keys;
+use crate::log::backend::Warnings;
 use crate::log::batch::{BATCH_BYTES, Batch, Run};
 use crate::log::bytes::Hash;
 use crate::log::checkpoint::{Checkpoint, public_key};
@@ -48,7 +49,7 @@ pub struct Recovered {
     pub head: Head,
     pub tree: Frontier,
     pub index: Index,
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
 }
 
 pub struct Files {
@@ -115,8 +116,10 @@ impl Files {
             whole.checkpoint = Checkpoint::sign(&tree, whole.checkpoint.time, &self.key);
             disk::replace(disk, &Head::path(&self.folder), &whole.encode())?;
         }
-        let mut warnings = tail::warnings(&self.folder)?;
-        warnings.extend(dropped);
+        let warnings = Warnings {
+            set_aside: tail::warnings(&self.folder)?,
+            dropped,
+        };
         Ok(Recovered {
             head: whole,
             tree,

@@ -23,8 +23,9 @@ use self::head::Head;
 use self::index::Index;
 use self::journal::Journal;
 pub use self::opened::Embedded;
+pub use self::tail::warnings as set_aside_writes;
 use super::audit::{Audit, Sink};
-use super::backend::{Backend, Build, Keys, Signed, Stream};
+use super::backend::{Backend, Build, Keys, Signed, Stream, Warnings};
 use super::bytes::Hash;
 use super::checkpoint::{Checkpoint, new_key};
 use super::entry::{Entry, Tip};
@@ -61,7 +62,7 @@ impl Backend for Embedded {
         &self.projection
     }
 
-    fn warnings(&self) -> &[String] {
+    fn warnings(&self) -> &Warnings {
         &self.warnings
     }
 

@@ -13,6 +13,7 @@ use super::index::{Index, unusable};
 use super::journal::Journal;
 use super::writing::Writing;
 use crate::log::backend::Purpose;
+use crate::log::backend::Warnings;
 use crate::log::blobs::Blobs;
 use crate::log::disk::{self, Disk};
 use crate::log::error::{Error, Result};
@@ -25,7 +26,7 @@ pub struct Embedded {
     pub(super) writing: Mutex<Writing>,
     pub(super) head: RwLock<Head>,
     pub(super) index: RwLock<Slot>,
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Warnings,
     pub(super) lock: File,
 }
 

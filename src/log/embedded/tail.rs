@@ -104,7 +104,7 @@ pub fn set_aside(
     Ok((kept.err()).map(|error| format!("{what} was dropped: {error}")))
 }
 
-/// A warning for each write in `torn/`.
+/// A warning for each write in an embedded store's `torn/`. The store need not be open.
 pub fn warnings(store: &Path) -> Result<Vec<String>> {
     let folder = torn_folder(store);
     let warning = |name: String| {

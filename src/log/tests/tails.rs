@@ -56,10 +56,12 @@ fn cutting_the_file_at_the_damage_gives_up_the_rest_and_is_reported_until_delete
     for _ in 0..2 {
         let store = site.open();
         assert_eq!((store.len("a").unwrap(), store.len("b").unwrap()), (2, 1));
-        assert!(matches!(store.warnings(), [one] if one.contains("from event 3 of a")));
+        assert!(
+            matches!(&store.warnings().set_aside[..], [one] if one.contains("from event 3 of a"))
+        );
     }
     fs::remove_file(&files(&site.path("torn"))[0]).unwrap();
-    assert!(site.open().warnings().is_empty());
+    assert!(site.open().warnings().set_aside.is_empty());
 }
 
 #[test]
@@ -76,5 +78,8 @@ fn a_long_append_that_lacks_its_last_frame_is_set_aside_whole() {
         bytes.truncate(last.unwrap());
     });
     let store = site.open();
-    assert_eq!((store.len("g").unwrap(), store.warnings().len()), (0, 1));
+    assert_eq!(
+        (store.len("g").unwrap(), store.warnings().set_aside.len()),
+        (0, 1)
+    );
 }
