@@ -99,6 +99,23 @@ mod tests {
         }
     }
 
+    /// One table holds an apostrophe that was garbled before it was published, into letters that
+    /// Windows-1252 lacks in part and that the detector takes for Arabic.
+    #[test]
+    fn the_real_tables_read_alike_when_saved_as_windows_1252() {
+        for folder in ["data/trek1e", "data/trek1e-2025", "data/trek2e"] {
+            let Some(folder) = crate::testing::shared(folder) else {
+                return;
+            };
+            for path in crate::testing::files_in(&folder, &["txt", "csv"]) {
+                let text = decode(&std::fs::read(&path).unwrap()).replace("ΓÇÖ", "’");
+                let saved = encoding_rs::WINDOWS_1252.encode(&text).0;
+                let meant = encoding_rs::WINDOWS_1252.decode(&saved).0;
+                assert!(decode(&saved) == meant, "{}", path.display());
+            }
+        }
+    }
+
     #[test]
     fn a_noun_agrees_with_its_number() {
         let all = [
