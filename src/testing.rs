@@ -8,7 +8,12 @@ use crate::engine::{self, AnyRuleset, Catalogue, Game, Standing};
 use crate::rulings::{self, Authority, Edition, Pool};
 use crate::{games, record};
 
-const NOT_CARD_TABLES: [&str; 2] = ["card_blueprint_database.json", "swccgFormats.json"];
+const NOT_CARD_TABLES: [&str; 4] = [
+    "card_blueprint_database.json",
+    "staples.txt",
+    "stccgFormats.json",
+    "swccgFormats.json",
+];
 
 /// A path under `../shared`, or `None`, with a notice, where that folder is missing.
 ///
@@ -62,7 +67,7 @@ impl Table {
     pub fn with_cards_of(ruleset: &str, folders: &[&str]) -> Option<Self> {
         let mut files = Vec::new();
         for folder in folders {
-            for path in files_in(&shared(folder)?, &["txt", "json"]) {
+            for path in files_in(&shared(folder)?, &["txt", "csv", "json"]) {
                 let text = cards::decode(&std::fs::read(&path).unwrap()).into_owned();
                 if !NOT_CARD_TABLES.iter().any(|it| path.ends_with(it)) {
                     files.push(SourceFile::new(path.display().to_string(), text));

@@ -14,4 +14,4 @@ pub use edition::{Change, Edition, Key, Pool};
 pub use file::read_files;
 pub use library::Library;
 pub use precedence::Prevailing;
-pub use version::{Authority, Clause, Problem, Setting, Version};
+pub use version::{Authority, Clause, Problem, Setting, Version, is_default};

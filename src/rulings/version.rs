@@ -159,7 +159,8 @@ pub struct Version {
     pub origin: Origin,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+/// For serde, to leave a field that has its default value out of what an edition stores.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 

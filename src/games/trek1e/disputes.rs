@@ -1,26 +1,14 @@
 //! Tests on disputes and tournament tables whose right answers are known.
 
-use crate::cards::{CardTable, SourceFile, decode};
-use crate::engine::{Catalogue, Checker, Failure, Outcome};
+use crate::cards::SourceFile;
+use crate::engine::{Checker, Failure, Outcome};
 use crate::record::Verdict;
-use crate::rulings::Pool;
 use crate::testing::Table;
 use crate::{engine, record, testing};
 
 /// The built-in rulings with the card tables of 2025.
 fn modern() -> Option<Table> {
-    let mut files = Vec::new();
-    for (folder, ending) in [("data/trek1e-2025", "csv"), ("data/trek2e", "txt")] {
-        for path in testing::files_in(&testing::shared(folder)?, &[ending]) {
-            let text = decode(&std::fs::read(&path).unwrap()).into_owned();
-            files.push(SourceFile::new(path.display().to_string(), text));
-        }
-    }
-    let Table { rules, catalogue } = Table::new("trek1e");
-    let (cards, attachments) = rules.read_cards(&files).unwrap();
-    let pool = Pool::new(CardTable::build(cards, attachments)).unwrap();
-    let catalogue = Catalogue::new(catalogue.library.with_cards(pool.into()));
-    Some(Table { rules, catalogue })
+    Table::with_cards_of("trek1e", &["data/trek1e-2025", "data/trek2e"])
 }
 
 fn is_definite(outcome: &Outcome) -> bool {

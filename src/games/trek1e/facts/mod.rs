@@ -14,6 +14,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::rulings::is_default;
+
 pub use requirement::{Comparison, Requirement, Staffing};
 pub use skills::{Skill, SkillLevel, Skills};
 pub use traits::Trait;
@@ -198,10 +200,6 @@ pub struct MissionEnd {
 
 fn is_present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
     serde::de::IgnoredAny::deserialize(deserializer).map(|_| true)
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 impl Facts {
