@@ -8,8 +8,7 @@ use itertools::Itertools;
 use super::game::Replayed;
 use super::game_state::GameState;
 use super::history::Entered;
-use super::{Act, Editions, History, Pin, Reader, Ruleset, Standpoint};
-use crate::record::InputError;
+use super::{Act, Editions, Failure, History, Pin, Reader, Ruleset, Standpoint, check_wanted};
 use crate::rulings::Edition;
 
 impl History {
@@ -80,7 +79,7 @@ impl<R: Ruleset> GameState<R> {
         &self,
         from: &Standpoint,
         editions: &dyn Editions,
-    ) -> Result<Replayed, InputError> {
+    ) -> Result<Replayed, Failure> {
         let (history, mut replayed) = (&self.history, Replayed::default());
         let (head, edition) = history.locate(from)?;
         let (name, mut way) = (edition.name(), history.way_to(head));
@@ -104,6 +103,7 @@ impl<R: Ruleset> GameState<R> {
         let mut played = self.table_at(history.lines[first].before).into_owned();
         let (mut other, mut obstacle) = (None, None);
         for (index, steps) in way {
+            check_wanted()?;
             let line = &history.lines[index];
             let own = (steps.iter()).flat_map(|&step| history.steps[step].events.clone());
             let own = own.map(|event| &self.events[event].what);

@@ -13,6 +13,9 @@ pub enum Failure {
     /// Something stored cannot be fetched or read.
     #[error("{0}")]
     Stored(String),
+    /// Nobody waits for the answer any more.
+    #[error("the caller has gone")]
+    Cancelled,
 }
 
 impl Failure {

@@ -131,7 +131,7 @@ impl Example<'_> {
     fn fault(&self, failure: Failure) -> Problem {
         match failure {
             Failure::Input(error) => self.problem(error.line, super::words::spelt_out(error)),
-            Failure::Stored(message) => self.problem(0, message),
+            other => self.problem(0, other.to_string()),
         }
     }
 

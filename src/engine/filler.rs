@@ -8,6 +8,7 @@ use crate::record::{self, Mover, Statement};
 impl<R: Ruleset> GameState<R> {
     /// Gives a seat's move, or a judge's word on one, the ruleset's filler if it has no event.
     pub(super) fn fill(&self, decision: &mut Decision<R>) {
+        decision.submitted.padded = self.history.is_sealed;
         if !self.history.is_sealed || !decision.events.is_empty() {
             return;
         }

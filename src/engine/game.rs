@@ -89,18 +89,19 @@ pub trait Game: Any + Send + Sync {
     fn view(&self, from: &Standpoint) -> Result<View, InputError>;
 
     /// The moves that the reader could make, and any guidance that goes with them.
-    fn options(&self, from: &Standpoint) -> Result<(Vec<Offer>, Vec<Sheet>), InputError>;
+    fn options(&self, from: &Standpoint) -> Result<(Vec<Offer>, Vec<Sheet>), Failure>;
 
     fn report(&self, seat: Seat, turn: Option<u32>) -> Result<Vec<Sheet>, InputError>;
 
     /// Plays the lines that lead to a standpoint again, under its edition.
-    fn replayed(&self, from: &Standpoint, editions: &dyn Editions) -> Result<Replayed, InputError>;
+    fn replayed(&self, from: &Standpoint, editions: &dyn Editions) -> Result<Replayed, Failure>;
 
-    /// These entries in words.
+    /// These entries in words. The withheld ones of an [unpadded](History::is_unpadded) line are
+    /// left out.
     fn told(&self, entries: Range<u64>, reader: Reader) -> Vec<Told>;
 
     /// The events whose stored bodies this reader may not have, whoever they were stored for.
-    fn secret_bodies(&self, reader: Reader) -> BTreeSet<u64>;
+    fn secret_bodies(&self, reader: Reader) -> Result<BTreeSet<u64>, Failure>;
 
     /// What a rewind to a POINT would take back.
     fn preview(&self, point: &str) -> Result<Preview, InputError>;

@@ -127,6 +127,11 @@ impl History {
         self.lines.last().map_or(1, |line| line.revision)
     }
 
+    /// Whether the number of a line's entries would tell that a sealed move was refused.
+    pub fn is_unpadded(&self, line: &Entered) -> bool {
+        self.is_sealed && !line.submitted.padded
+    }
+
     /// The edition that the game began under.
     pub fn first_edition(&self) -> &Arc<Edition> {
         &self.steps[0].edition

@@ -7,6 +7,7 @@ mod adjudication;
 mod answer;
 mod any_ruleset;
 mod budget;
+mod cancel;
 mod card_lookup;
 mod catalogue;
 mod checker;
@@ -60,6 +61,7 @@ mod written;
 pub use adjudication::Adjudication;
 pub use answer::{Answer, Offer, Preview, Told, Valued};
 pub use any_ruleset::AnyRuleset;
+pub use cancel::{cancellable, check_wanted};
 pub use card_lookup::card_notes;
 pub use catalogue::Catalogue;
 pub use checker::Checker;
@@ -79,7 +81,7 @@ pub use ruleset::{
     By, Candidate, CardImport, CardReading, Cx, Dice, EarlierEdition, Known, Play, Purpose,
     Ruleset, Stated,
 };
-pub use run::{Outcome, Standing, replay, run, start};
+pub use run::{Outcome, Standing, play_lines, replay, run, start};
 pub use setup::{Audience, Reader, Seat, Seats, Setup};
 pub use sight::Sight;
 #[cfg(test)]

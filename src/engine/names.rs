@@ -292,6 +292,10 @@ impl Names {
         }
     }
 
+    pub(super) fn has_new_numbers(&self) -> bool {
+        (self.renumbering.all_for(None)).any(|(id, _)| self.new_number(id).is_some())
+    }
+
     /// On a concealed table, the number that stands for a piece's own.
     pub(super) fn new_number(&self, id: PieceId) -> Option<u32> {
         self.all.get(id.index())?.name.label()?.parse().ok()

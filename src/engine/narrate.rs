@@ -65,7 +65,12 @@ impl<R: Ruleset> GameState<R> {
             }
             at = Some((line.after, table));
         }
-        told.retain(|told| entries.contains(&told.seq));
+        // The times and the number of an unpadded line's entries would tell its verdict.
+        let is_left_out = |told: &Told| {
+            let line = || history.line_of(told.seq).map(|index| &history.lines[index]);
+            told.kind == WITHHELD && line().is_some_and(|line| history.is_unpadded(line))
+        };
+        told.retain(|told| entries.contains(&told.seq) && !is_left_out(told));
         told
     }
 

@@ -7,7 +7,7 @@ use rand::RngExt;
 
 use super::game_state::GameState;
 use super::written::Written;
-use super::{By, Cx, Dice, Offer, Purpose, Reader, Ruleset, budget, moves};
+use super::{By, Cx, Dice, Failure, Offer, Purpose, Reader, Ruleset, budget, check_wanted, moves};
 use crate::record::{self, InputError, Statement, Verdict};
 
 /// How many implied passes ahead the options look.
@@ -24,18 +24,21 @@ fn judge<R: Ruleset>(cx: &Cx<R>, table: &R::Table, line: &Statement) -> Option<(
 }
 
 /// Does work that decides many moves, unless it takes more than its budget.
-pub(super) fn affordable<T>(work: impl FnOnce() -> Result<T, InputError>) -> Result<T, InputError> {
+pub(super) fn affordable<T>(work: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
     match budget::options(work) {
         (result, None) => result,
-        (_, Some(gap)) => Err(InputError::new(gap.why()).hint("ask about one move at a time")),
+        (_, Some(gap)) => Err(InputError::new(gap.why())
+            .hint("ask about one move at a time")
+            .into()),
     }
 }
 
-pub(super) fn offers<R: Ruleset>(cx: &Cx<R>, table: &R::Table) -> Result<Vec<Offer>, InputError> {
+pub(super) fn offers<R: Ruleset>(cx: &Cx<R>, table: &R::Table) -> Result<Vec<Offer>, Failure> {
     let (mut offers, mut listed) = (Vec::new(), HashSet::new());
     let mut table = Cow::Borrowed(table);
     for passes in 0..=FORESIGHT {
         for candidate in R::candidates(cx, &table) {
+            check_wanted()?;
             let statement = record::parse_line(&candidate.line)?.statement;
             let line = statement.to_string();
             if listed.contains(&line) {
@@ -68,21 +71,26 @@ pub(super) fn offers<R: Ruleset>(cx: &Cx<R>, table: &R::Table) -> Result<Vec<Off
             None => break,
         }
     }
+    // Candidates come in the order of the pieces' own numbers, which this reader may not know.
+    if R::Table::as_ref(&table).has_new_numbers() {
+        offers.sort_by(|a, b| (a.passes, &a.line).cmp(&(b.passes, &b.line)));
+    }
     Ok(offers)
 }
 
 impl<R: Ruleset> GameState<R> {
     /// A legal move chosen by weight; failing that, one that needs a judge, and its allowance.
-    pub(super) fn random_lines(&self, dice: &mut Dice) -> Result<Vec<Statement>, InputError> {
+    pub(super) fn random_lines(&self, dice: &mut Dice) -> Result<Vec<Statement>, Failure> {
         affordable(|| self.choose_lines(dice))
     }
 
-    fn choose_lines(&self, dice: &mut Dice) -> Result<Vec<Statement>, InputError> {
+    fn choose_lines(&self, dice: &mut Dice) -> Result<Vec<Statement>, Failure> {
         let cx = self.cx_at_head();
         let mut candidates = R::candidates(&cx, &self.table);
         let mut total: u64 = candidates.iter().map(|c| u64::from(c.weight)).sum();
         let mut undecided = None;
         while total > 0 {
+            check_wanted()?;
             let mut roll = dice.random_range(0..total);
             let chosen = candidates.iter().position(|candidate| {
                 let weight = u64::from(candidate.weight);

@@ -3,11 +3,10 @@
 //! A piece has one number for the whole game. Whoever has seen it once, or knows the order in which
 //! the pieces were placed, could follow it by that number into a hand or under a mission.
 
-use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::game_state::GameState;
-use super::{Names, PieceId, Reader, Ruleset, View};
+use super::{Failure, Names, PieceId, Reader, Ruleset, View, check_wanted};
 
 /// Takes the numbers of hidden pieces out of a view of a concealed table, and puts new numbers in.
 pub(super) fn withhold(view: &mut View, names: &Names) {
@@ -21,20 +20,23 @@ pub(super) fn withhold(view: &mut View, names: &Names) {
 
 impl<R: Ruleset> GameState<R> {
     /// The events that are not for this reader, and those that number a piece which the reader
-    /// sees neither just before, nor just after, nor once their step is over.
-    pub(super) fn secret_events(&self, reader: Reader) -> BTreeSet<u64> {
+    /// sees neither just before, nor just after, nor once their step is over, or by then
+    /// knows only by a new number.
+    pub(super) fn secret_events(&self, reader: Reader) -> Result<BTreeSet<u64>, Failure> {
         let (history, mut found) = (&self.history, BTreeSet::new());
         let viewer = match reader {
-            Reader::Official => return found,
+            Reader::Official => return Ok(found),
             Reader::Seat(seat) => Some(seat),
             Reader::Spectator => None,
         };
         let unseen = |table: &R::Table, ids: &mut Vec<PieceId>| {
-            let seen = LazyCell::new(|| R::conceal(table, viewer));
-            ids.retain(|&id| !seen.as_ref().shows(id));
+            if !ids.is_empty() {
+                R::retain_hidden(table, viewer, ids);
+            }
         };
         let mut table = self.table_at(0).into_owned();
         for (step, moment) in history.steps.iter().enumerate().skip(1) {
+            check_wanted()?;
             if moment.parent + 1 != step {
                 table = self.table_at(moment.parent).into_owned();
             }
@@ -47,16 +49,20 @@ impl<R: Ruleset> GameState<R> {
                 } else {
                     found.insert(seq);
                 }
-                unseen(&table, &mut ids);
+                let mut hidden = ids.clone();
+                unseen(&table, &mut hidden);
                 R::evolve(&mut table, &event.what);
-                unseen(&table, &mut ids);
-                suspects.push((seq, ids));
+                unseen(&table, &mut hidden);
+                suspects.push((seq, ids, hidden));
             }
-            for (seq, mut ids) in suspects {
-                unseen(&table, &mut ids);
-                found.extend((!ids.is_empty()).then_some(seq));
+            for (seq, ids, mut hidden) in suspects {
+                unseen(&table, &mut hidden);
+                let is_renumbered = |&id: &PieceId| table.as_ref().is_renumbered_for(id, viewer);
+                if !hidden.is_empty() || ids.iter().any(is_renumbered) {
+                    found.insert(seq);
+                }
             }
         }
-        found
+        Ok(found)
     }
 }

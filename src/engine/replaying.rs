@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::decide::Decision;
 use super::game_state::GameState;
 use super::stored::{Act, Body, Created, Happened, Submitted};
-use super::{Audience, Disagreement, Editions, Encoded, Failure, Pin, Rechecked, Ruleset};
+use super::{
+    Audience, Disagreement, Editions, Encoded, Failure, Pin, Rechecked, Ruleset, check_wanted,
+};
 use crate::record;
 use crate::rulings::Edition;
 
@@ -59,6 +61,7 @@ impl<R: Ruleset> GameState<R> {
     ) -> Result<Rechecked, Failure> {
         let (mut bodies, mut found) = (bodies.iter().copied(), Rechecked::default());
         while let Some(first) = bodies.next() {
+            check_wanted()?;
             let seq = self.history.len() + 1;
             let mut stored = match Self::decode(first, &mut bodies) {
                 Ok(stored) => stored,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Answer, AnyRuleset, Editions, Failure, Game, Pin, Standpoint, Valued};
+use super::{Answer, AnyRuleset, Editions, Failure, Game, Pin, Standpoint, Valued, check_wanted};
 use crate::cards;
 use crate::record::{Line, Record, Statement, Term, Verdict};
 use crate::rulings::Edition;
@@ -67,12 +67,23 @@ pub fn replay(
     editions: &dyn Editions,
 ) -> Result<Box<dyn Game>, Failure> {
     let mut game = start(rules, record, edition, editions)?;
+    play_lines(game.as_mut(), record, editions)?;
+    Ok(game)
+}
+
+/// Plays a record's moves and statements in a game that has been started for it.
+pub fn play_lines(
+    game: &mut dyn Game,
+    record: &Record,
+    editions: &dyn Editions,
+) -> Result<(), Failure> {
     for line in &record.lines {
+        check_wanted()?;
         if !line.asked && !matches!(line.statement, Statement::Fact { .. }) {
-            run(game.as_mut(), line, None, editions)?;
+            run(game, line, None, editions)?;
         }
     }
-    Ok(game)
+    Ok(())
 }
 
 fn own_edition(

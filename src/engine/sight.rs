@@ -38,7 +38,7 @@ impl<'a> Sight<'a> {
         game: &'a dyn Game,
         from: Standpoint<'a>,
         editions: &dyn Editions,
-    ) -> Result<Self, InputError> {
+    ) -> Result<Self, Failure> {
         let mut sight = Self::as_played(game, from);
         if sight.from.edition.is_some() {
             sight.replayed = game.replayed(&sight.from, editions)?;
@@ -89,7 +89,7 @@ impl<'a> Sight<'a> {
         self.with(|game, from| game.view(from))
     }
 
-    pub fn options(&self) -> Result<(Vec<Offer>, Vec<Sheet>), InputError> {
+    pub fn options(&self) -> Result<(Vec<Offer>, Vec<Sheet>), Failure> {
         self.with(|game, from| game.options(from))
     }
 }

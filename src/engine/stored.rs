@@ -56,6 +56,10 @@ pub struct Submitted {
     /// What it looked up in the edition that no earlier line of the game had.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub consulted: Vec<String>,
+    /// Whether it is a line of a sealed game that was given a filler if it needed one. Where this
+    /// is not set, the number of its entries tells its verdict.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub padded: bool,
     /// The submitter's idempotency key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
@@ -110,6 +114,7 @@ impl Submitted {
             label: None,
             pieces: Vec::new(),
             consulted: Vec::new(),
+            padded: false,
             key: None,
         }
     }

@@ -99,7 +99,7 @@ impl<R: Ruleset> Game for GameState<R> {
         })
     }
 
-    fn options(&self, from: &Standpoint) -> Result<(Vec<Offer>, Vec<Sheet>), InputError> {
+    fn options(&self, from: &Standpoint) -> Result<(Vec<Offer>, Vec<Sheet>), Failure> {
         self.from(from, |cx, table, _, _| {
             offers::affordable(|| Ok((offers::offers(cx, table)?, R::guidance(cx, table))))
         })?
@@ -113,7 +113,7 @@ impl<R: Ruleset> Game for GameState<R> {
         self.from(&from, |cx, table, _, _| R::report(cx, table, seat, turn))?
     }
 
-    fn replayed(&self, from: &Standpoint, editions: &dyn Editions) -> Result<Replayed, InputError> {
+    fn replayed(&self, from: &Standpoint, editions: &dyn Editions) -> Result<Replayed, Failure> {
         self.replay(from, editions)
     }
 
@@ -121,7 +121,7 @@ impl<R: Ruleset> Game for GameState<R> {
         self.narrate(entries, reader)
     }
 
-    fn secret_bodies(&self, reader: Reader) -> BTreeSet<u64> {
+    fn secret_bodies(&self, reader: Reader) -> Result<BTreeSet<u64>, Failure> {
         self.secret_events(reader)
     }
 

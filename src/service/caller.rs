@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Error, Kind, Result};
 use crate::api;
-use crate::engine::{Reader, Seat, Seats};
+use crate::engine::{self, Reader, Seat, Seats};
 use crate::record::Term;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -96,6 +96,12 @@ impl Caller {
             true => Err(Error::new(Kind::Cancelled, "the caller has gone")),
             false => Ok(()),
         }
+    }
+
+    /// Does work on this thread that the engine gives up once they have gone. A call's own thread
+    /// is always under this; work that it shares out must ask.
+    pub(super) fn while_present<T>(&self, work: impl FnOnce() -> T) -> T {
+        engine::cancellable(&self.gone, work)
     }
 
     /// The most bytes in a request. An official's is room for all of a game's card tables at once.

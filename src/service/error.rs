@@ -171,6 +171,7 @@ impl From<Failure> for Error {
         match failure {
             Failure::Input(error) => error.into(),
             Failure::Stored(message) => Self::new(Kind::Damaged, message),
+            Failure::Cancelled => Self::new(Kind::Cancelled, failure.to_string()),
         }
     }
 }

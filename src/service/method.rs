@@ -126,8 +126,8 @@ impl Method {
         outlet: &dyn Outlet,
     ) -> Result<()> {
         let began = Instant::now();
-        let outcome = (self.admit(service, caller, request))
-            .and_then(|_place| self.guard(|| (self.run)(service, caller, request, outlet))?);
+        let run = || caller.while_present(|| (self.run)(service, caller, request, outlet));
+        let outcome = (self.admit(service, caller, request)).and_then(|_place| self.guard(run)?);
         (service.metrics).record(self, caller, began.elapsed(), outcome.as_ref().err());
         outcome
     }

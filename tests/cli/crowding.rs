@@ -159,3 +159,26 @@ fn a_busy_server_stops_when_it_is_told_to() {
     });
     gavel.ok("verify --hashes-only");
 }
+
+#[test]
+fn options_are_not_worked_out_for_a_caller_who_has_left() {
+    let mut gavel = Gavel::new();
+    let head = "[Game trek1e]\nclock turn=1 seat=A segment=play\nput A spaceline Excavation\n\
+                put A orbit \"Federation Outpost\" at=Excavation\n";
+    let game = gavel.import(&(head.to_owned() + &"put A hand Calloway\n".repeat(16_000)));
+    let server = &*gavel.serve("");
+    let (rpc, position) = (
+        Rpc::new(&server.url(), ""),
+        json!({ "position": { "game": game } }),
+    );
+    rpc.ok("GetTable", position.clone());
+    Rpc::new(&server.url(), "").crowd(("ListOptions", &position), 1, || {
+        eventually(|| metric(server, "gavel_running_calls") == 1);
+    });
+    let ended = |outcome: &str| {
+        let name = format!(r#"gavel_calls_total{{method="ListOptions",outcome="{outcome}"}}"#);
+        metric(server, &name)
+    };
+    eventually(|| ended("CANCELLED") + ended("OK") == 1);
+    assert_eq!(ended("OK"), 0, "it went on to its end");
+}

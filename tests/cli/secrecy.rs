@@ -1,5 +1,6 @@
 //! Two games that differ only in what is hidden look the same to those from whom it is hidden.
 
+mod copies;
 mod counting;
 
 use std::collections::BTreeSet;

@@ -19,8 +19,8 @@ pub use self::context::Cx;
 pub use self::earlier::EarlierEdition;
 pub use self::play::Play;
 use super::{
-    Audience, Clock, Description, Names, RulesetInfo, Seat, Seats, Setup, Sheet, Unanswered, View,
-    Words,
+    Audience, Clock, Description, Names, PieceId, RulesetInfo, Seat, Seats, Setup, Sheet,
+    Unanswered, View, Words,
 };
 use crate::cards::{self, Card, SourceFile};
 use crate::record::{InputError, Term};
@@ -115,6 +115,13 @@ pub trait Ruleset: Sized + 'static {
     /// that differ only in such things must come out equal. Views, options and a player's
     /// questions are all worked out from the result.
     fn conceal(table: &Self::Table, viewer: Option<Seat>) -> Self::Table;
+
+    /// Keeps those of these pieces that have no name on the concealed table. A ruleset may have a
+    /// quicker way to tell.
+    fn retain_hidden(table: &Self::Table, viewer: Option<Seat>, ids: &mut Vec<PieceId>) {
+        let seen = Self::conceal(table, viewer);
+        ids.retain(|&id| !seen.as_ref().shows(id));
+    }
 
     fn view(cx: &Cx<Self>, table: &Self::Table) -> View;
 

@@ -1,5 +1,6 @@
 //! The engine's promises, on a ruleset small enough that each answer can be worked out by eye.
 
+mod cancelling;
 mod doubts;
 mod revisions;
 mod toy;

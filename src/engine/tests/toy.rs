@@ -183,7 +183,7 @@ impl Ruleset for Toy {
     }
 
     fn candidates(_: &Cx<Self>, _: &Table) -> Vec<Candidate> {
-        Vec::new()
+        vec![Candidate::new("A pass".to_owned(), 1)]
     }
 
     fn opening(_: &Cx<Self>, _: &mut Dice) -> String {

@@ -40,7 +40,8 @@ use self::table::{Event, Table};
 use crate::cards::SourceFile;
 use crate::engine::{
     Audience, By, Candidate, CardImport, CardReading, Clock, Description, Dice, EarlierEdition,
-    Purpose, Ruleset, RulesetInfo, Seat, Seats, Setup, Sheet, Stated, Unanswered, View, Words,
+    PieceId, Purpose, Ruleset, RulesetInfo, Seat, Seats, Setup, Sheet, Stated, Unanswered, View,
+    Words,
 };
 use crate::record::InputError;
 use crate::rulings::Version;
@@ -121,6 +122,10 @@ impl Ruleset for Trek1e {
 
     fn conceal(table: &Table, viewer: Option<Seat>) -> Table {
         table::conceal(table, viewer)
+    }
+
+    fn retain_hidden(table: &Table, viewer: Option<Seat>, ids: &mut Vec<PieceId>) {
+        ids.retain(|&id| table::is_hidden_from(table, viewer, id));
     }
 
     fn view(cx: &Cx, table: &Table) -> View {

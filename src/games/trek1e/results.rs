@@ -43,12 +43,13 @@ pub fn stop(play: &mut Play, cards: &[PieceId], on: bool) {
     mark(play, &cards, Mark::Stopped, on);
 }
 
-/// Shows everyone those of the cards that not everyone can see.
+/// Shows everyone those of the cards that not everyone can see. A held card is always shown, or
+/// the log would tell whether it is the copy that was seen before.
 pub fn reveal(play: &mut Play, cards: &[PieceId]) {
     let unseen = cards
         .iter()
         .copied()
-        .filter(|&id| !play.table()[id].is_visible_to(None));
+        .filter(|&id| play.table()[id].is_held() || !play.table()[id].is_visible_to(None));
     let pieces = unseen.collect_vec();
     if !pieces.is_empty() {
         play.emit(Event::Shown { pieces, to: None });
@@ -66,9 +67,10 @@ pub fn send(play: &mut Play, piece: PieceId, to: Whereabouts, bottom: bool) {
         release(play, piece);
     }
     let table = play.table();
-    let moves = leaves || table[piece].place != to;
+    let moves = !table[piece].zone().is_pile() && (leaves || table[piece].place != to);
     let carried = if leaves { table.on(piece) } else { Vec::new() };
-    for ship in table.ids(|ship| moves && ship.docked == Some(piece)) {
+    let docked = || table.ids(|ship| ship.docked == Some(piece));
+    for ship in moves.then(docked).unwrap_or_default() {
         play.emit(Event::Docked { ship, at: None });
     }
     play.emit(Event::Moved { piece, to, bottom });

@@ -46,15 +46,22 @@ pub fn export(
     // The seal says that the game has no later event under this checkpoint. It is taken first, so
     // that the game which is looked at has every event under it.
     let checkpoint = store.checkpoint()?;
-    let (reader, hide_actors, secret) = service.reading(&id, |game| {
-        let seats = &game.history().setup.seats;
+    let (reader, hide_headers, secret) = service.reading(&id, |game| {
+        let history = game.history();
+        let seats = &history.setup.seats;
         let reader = caller.reader(&id, seats, (&request.seat, request.public))?;
         let audience = match reader {
             Reader::Official => Audience::Officials,
             Reader::Seat(seat) => Audience::Seat(seats.name(seat).to_owned()),
             Reader::Spectator => Audience::Public,
         };
-        Ok((audience, seats.hide_actors(), game.secret_bodies(reader)))
+        // A header names the seat that may read its event, and so an order that was accepted.
+        let is_unpadded = history.lines.iter().any(|line| history.is_unpadded(line));
+        Ok((
+            audience,
+            seats.hide_actors() || is_unpadded,
+            game.secret_bodies(reader)?,
+        ))
     })?;
     let (size, mut entries) = (checkpoint.size, store.read(&stream_of(&id), 1, usize::MAX)?);
     entries.retain(|entry| entry.index < size);
@@ -77,10 +84,11 @@ pub fn export(
     }))?;
     let is_anonymous = |entry: &Entry| match shows(&reader, &entry.header.audience) {
         true => secret.contains(&entry.header.seq),
-        false => hide_actors,
+        false => hide_headers,
     };
     let mut entries = entries.into_iter().peekable();
     while let Some(entry) = entries.next() {
+        caller.check_present()?;
         if is_anonymous(&entry) {
             writer.add(&Line::Anonymous(entry.hash))?;
         } else {

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use super::excerpt::{BLANK, Excerpt};
 use super::format::{Blob, Line};
 use crate::cards::CardTable;
-use crate::engine::{Editions, Failure, Game, Spot};
+use crate::engine::{Editions, Failure, Game, Spot, check_wanted};
 use crate::log::Hash;
 use crate::record::Tag;
 use crate::rulings::{Edition, Key, Pool};
@@ -28,18 +28,19 @@ fn pools_of(game: &dyn Game) -> impl Iterator<Item = &Arc<Pool>> {
 }
 
 /// The name keys of the cards that a game's lines looked up when they were played, or do today.
-fn cards_read(game: &dyn Game, editions: &dyn Editions) -> BTreeSet<String> {
+fn cards_read(game: &dyn Game, editions: &dyn Editions) -> Result<BTreeSet<String>, Failure> {
     let (mut keys, prefix) = (BTreeSet::new(), Key::Card("").to_string());
     if pools_of(game).next().is_none() {
-        return keys;
+        return Ok(keys);
     }
     for (index, line) in game.history().lines.iter().enumerate() {
+        check_wanted()?;
         let probe = |statement| game.probe(&statement, Spot::Line(index), &line.edition, editions);
         let today = line.statement().map(|statement| probe(statement).consulted);
         let all = today.iter().flatten().chain(&line.submitted.consulted);
         keys.extend(all.filter_map(|key| Some(key.strip_prefix(&prefix)?.to_owned())));
     }
-    keys
+    Ok(keys)
 }
 
 fn spans(table: &CardTable, keys: &BTreeSet<String>) -> impl Iterator<Item = Range<usize>> {
@@ -54,7 +55,7 @@ pub fn lines(service: &Service, game: &dyn Game) -> Result<Vec<Line>> {
         let base64 = BASE64_STANDARD.encode(bytes);
         lines.push(Line::Blob(Blob { hash, base64 }));
     }
-    let keys = cards_read(game, &service.lookup(&[]));
+    let keys = cards_read(game, &service.lookup(&[]))?;
     for pool in pools_of(game) {
         let bytes = service.needed_blob(&pool.hash)?;
         lines.push(Line::Excerpt(Excerpt::of(
@@ -95,12 +96,12 @@ impl Grounds {
     }
 
     /// Whether no verdict of a game that was decided on these grounds read a part that is left out.
-    pub fn suffice_for(&self, game: &dyn Game) -> bool {
-        let keys = cards_read(game, self);
+    pub fn suffice_for(&self, game: &dyn Game) -> Result<bool, Failure> {
+        let keys = cards_read(game, self)?;
         let whole = |(excerpt, pool): &(Excerpt, Arc<Pool>)| {
             spans(&pool.table, &keys).all(|span| excerpt.covers(&span))
         };
-        !keys.iter().any(|key| key.contains(BLANK)) && self.tables.values().all(whole)
+        Ok(!keys.iter().any(|key| key.contains(BLANK)) && self.tables.values().all(whole))
     }
 }
 

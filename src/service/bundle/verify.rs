@@ -196,7 +196,7 @@ impl Contents<'_> {
             rules.info().revision,
         );
         let mut found = present::rechecked(id, events, SOUND, today, rechecked);
-        if found.outcome() == Outcome::Verified && !self.grounds.suffice_for(game.as_ref()) {
+        if found.outcome() == Outcome::Verified && !self.grounds.suffice_for(game.as_ref())? {
             let lacking = "today's engine reads a card that the bundle leaves out";
             // Another revision put in the cards that it read itself, and could know of no others.
             if found.other_revisions.is_empty() {

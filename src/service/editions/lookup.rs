@@ -114,6 +114,7 @@ impl<'a> Lookup<'a> {
     pub fn placed(&self, failure: Failure, place: impl FnOnce(InputError) -> Error) -> Error {
         match failure {
             Failure::Input(error) => place(error),
+            Failure::Cancelled => failure.into(),
             stored => (self.failed.lock().clone()).unwrap_or_else(|| stored.into()),
         }
     }

@@ -26,23 +26,48 @@ fn events(game: &dyn Game, entries: &[Entry], reader: Reader) -> Vec<api::Event>
 
 /// What was told of some entries, with their places in the log.
 pub fn placed(told: Vec<Told>, entries: &[Entry]) -> Vec<api::Event> {
-    let events = told.into_iter().zip(entries);
-    (events.map(|(told, entry)| present::event(told, entry))).collect()
+    let first = entries.first().map_or(0, |entry| entry.header.seq);
+    let place = |told: Told| {
+        let entry = entries.get(told.seq.checked_sub(first)? as usize)?;
+        Some(present::event(told, entry))
+    };
+    told.into_iter().filter_map(place).collect()
+}
+
+/// A part of a game's log, as one reader may know it.
+struct Part {
+    events: Vec<api::Event>,
+    /// The number of the last entry that it covers, which may have been left out.
+    last: u64,
+    /// Whether the game has later entries.
+    has_more: bool,
 }
 
 impl Service {
-    /// Up to `most` events from `first` on, and how many the game has.
+    /// Up to `most` events from `first` on.
     fn events_from(
         &self,
         (caller, id): (&Caller, &str),
         eyes: (&str, bool),
         (first, most): (u64, usize),
-    ) -> Result<(Vec<api::Event>, u64)> {
+    ) -> Result<Part> {
         self.reading(id, |game| {
             let history = game.history();
             let reader = caller.reader(id, &history.setup.seats, eyes)?;
-            let entries = self.store()?.read(&stream_of(id), first, most)?;
-            Ok((events(game, &entries, reader), history.len()))
+            let (mut all, mut last) = (Vec::new(), first.saturating_sub(1));
+            while all.len() < most && last < history.len() {
+                // Another server may have stored entries that this game has yet to take in.
+                let count = (most - all.len()).min((history.len() - last) as usize);
+                let entries = self.store()?.read(&stream_of(id), last + 1, count)?;
+                let Some(end) = entries.last() else { break };
+                last = end.header.seq;
+                all.extend(events(game, &entries, reader));
+            }
+            Ok(Part {
+                events: all,
+                last,
+                has_more: last < history.len(),
+            })
         })
     }
 }
@@ -54,10 +79,10 @@ pub fn read(
 ) -> Result<api::ReadLogResponse> {
     let page = Page::new(request.page_size, &request.page_token)?;
     let (id, eyes) = (id_of(&request.game)?, (&*request.seat, request.public));
-    let (events, len) = service.events_from((caller, &id), eyes, (page.start, page.size))?;
-    let next = (events.last().map(|last| last.seq + 1)).filter(|&next| next <= len);
+    let part = service.events_from((caller, &id), eyes, (page.start, page.size))?;
+    let next = part.has_more.then(|| part.last + 1);
     Ok(api::ReadLogResponse {
-        events,
+        events: part.events,
         next_page_token: next.map(|next| next.to_string()).unwrap_or_default(),
     })
 }
@@ -73,10 +98,11 @@ pub fn watch(
     loop {
         let next = (sent.saturating_add(1), BATCH);
         // The game is let go of before anything is sent, so a slow watcher holds up nobody.
-        for event in service.events_from((caller, &id), eyes, next)?.0 {
-            replies.send(&event)?;
-            sent = event.seq;
-        }
+        let part = service.events_from((caller, &id), eyes, next)?;
+        part.events
+            .iter()
+            .try_for_each(|event| replies.send(event))?;
+        sent = part.last;
         while service.store()?.wait(&stream, sent, PATIENCE)? <= sent {
             replies.check_open()?;
             service.check_running()?;

@@ -49,14 +49,9 @@ impl<'a> Parsed<'a> {
 
     /// As [`Parsed::replay`] for a record that a caller brings. It stops when the caller leaves.
     pub fn replay_for(&self, caller: &Caller, lookup: &Lookup) -> Result<Box<dyn Game>> {
-        let explain = |failure| self.explain(failure, lookup);
         let mut game = self.start(None, lookup)?;
-        for line in &self.record.lines {
-            caller.check_present()?;
-            if !line.asked && !matches!(line.statement, Statement::Fact { .. }) {
-                engine::run(game.as_mut(), line, None, lookup).map_err(explain)?;
-            }
-        }
+        (caller.while_present(|| engine::play_lines(game.as_mut(), &self.record, lookup)))
+            .map_err(|failure| self.explain(failure, lookup))?;
         Ok(game)
     }
 }

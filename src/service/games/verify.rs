@@ -29,7 +29,7 @@ fn tampered(finding: &Finding) -> api::Verification {
 
 pub fn verify(
     service: &Service,
-    _: &Caller,
+    caller: &Caller,
     request: api::VerifyRequest,
     replies: &Replies<api::Verification>,
 ) -> Result<()> {
@@ -70,7 +70,11 @@ pub fn verify(
         let batch: Vec<_> = batch.try_collect()?;
         let checked: Vec<_> = batch
             .into_par_iter()
-            .map(|id| replies.check_open().and_then(|()| service.recheck(id)))
+            .map(|id| {
+                replies
+                    .check_open()
+                    .and_then(|()| caller.while_present(|| service.recheck(id)))
+            })
             .collect();
         checked
             .into_iter()

@@ -3,7 +3,7 @@
 use regex::Regex;
 use serde_json::Value;
 
-use crate::harness::Gavel;
+use crate::harness::{Gavel, own};
 
 /// The bodies in a bundle, which must verify.
 fn bodies(gavel: &Gavel, game: &str, eyes: &str) -> Vec<String> {
@@ -83,4 +83,46 @@ fn a_refused_order_looks_like_an_accepted_one_to_the_opponent() {
     assert_eq!(seen(&order(1), &[]), seen(&order(99), &["[illegal]"]));
     let settled = |word| format!("{}\njudge {word} why=checked", order(99));
     assert_eq!(seen(&settled("allow"), &[]), seen(&settled("deny"), &[]));
+}
+
+/// The backup's game has two refused orders, to which 0.1.0 gave no filler.
+#[test]
+fn the_sealed_lines_of_an_earlier_release_are_left_out_and_have_no_header() {
+    let gavel = Gavel::new();
+    let backup = own("tests/cli/releases/rewound-0.1.0.backup");
+    gavel.ok(&format!("restore {backup}"));
+    let game = gavel.ok("games --json").object()["game"].clone();
+    let log = |eyes| gavel.ok(&format!("log {game} {eyes} --json")).objects();
+    let count = |eyes, kind| log(eyes).iter().filter(|it| it["kind"] == kind).count();
+    assert_eq!(
+        [count("", "refused"), count("--seat Boreal", "withheld")],
+        [2, 0]
+    );
+    let (all, shown) = (log(""), log("--seat Boreal"));
+    assert_eq!(shown.last().unwrap()["kind"], "rewind");
+    for event in &shown {
+        assert_eq!(
+            event["hash"],
+            all[event["seq"].as_u64().unwrap() as usize - 1]["hash"]
+        );
+    }
+    let bundle = gavel
+        .ok(&format!("export {game} --bundle --seat Boreal"))
+        .objects();
+    let headers = bundle
+        .iter()
+        .filter(|line| !line["entry"].is_null())
+        .count();
+    assert_eq!(
+        headers,
+        bodies(&gavel, &game.to_string(), "--seat Boreal").len()
+    );
+
+    // A line of today is padded, and is shown as withheld.
+    gavel
+        .run(&format!(
+            "submit {game} 'Aster build level=production points=99'"
+        ))
+        .exits(1);
+    assert_eq!(count("--seat Boreal", "withheld"), 2);
 }

@@ -316,7 +316,7 @@ impl Reading<'_, '_> {
         let (board, table) = (self.scope.board, self.scope.board.table);
         let pile = |zone| {
             if table.is_stated(seat, zone) {
-                return Ok(cards(&table.pile(seat, zone)));
+                return Ok(cards(table.pile(seat, zone)));
             }
             let seat = board.seat(seat);
             Err(Gap::fact(
@@ -341,7 +341,7 @@ impl Reading<'_, '_> {
             "discard" => pile(Zone::Discard),
             _ if !table.is_stated(seat, Zone::Hand) => Ok(true.into()),
             _ => {
-                let hand = table.pile(seat, Zone::Hand).into_iter();
+                let hand = table.pile(seat, Zone::Hand).iter().copied();
                 let others = hand.filter(|&id| id != self.scope.card);
                 let may = |id| Ok(table.pieces.name(id).is_hidden() || self.is(id, args)?);
                 any(others.map(may)).map(Value::Bool)

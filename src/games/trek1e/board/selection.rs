@@ -25,7 +25,10 @@ pub fn piles(selection: &Selection, you: Seat) -> Option<(Seat, &'static [Zone])
 pub fn pool(scope: Scope, selection: &Selection) -> Result<Vec<PieceId>, Gap> {
     let (board, you) = (scope.board, scope.bound.you);
     if let Some((seat, zones)) = piles(selection, you) {
-        let cards = zones.iter().flat_map(|&zone| board.table.pile(seat, zone));
+        let cards = zones
+            .iter()
+            .flat_map(|&zone| board.table.pile(seat, zone))
+            .copied();
         return Ok(cards.filter(|&id| id != scope.card).collect());
     }
     let mut cards = match (&selection.from, selection.among) {

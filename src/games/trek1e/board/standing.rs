@@ -121,7 +121,7 @@ impl<'e> Board<'_, 'e> {
                     },
                 }));
             };
-            for (id, _) in self.table.pieces.iter().filter(|(_, it)| it.is_in_play()) {
+            for (id, _) in self.table.unpiled().filter(|(_, it)| it.is_in_play()) {
                 let Ok(card) = self.card(id) else { continue };
                 for script in card.on(Trigger::Always) {
                     add(id, card, script, 0, &Bindings::new(self[id].controller));

@@ -14,8 +14,7 @@ impl<'e> Board<'_, 'e> {
         self.doubtful.get_or_init(|| {
             let cards = self
                 .table
-                .pieces
-                .iter()
+                .unpiled()
                 .filter(|(_, it)| it.is_in_play() || it.zone() == Zone::Points);
             cards.filter_map(|(id, _)| self.with_unread(id)).collect()
         })

@@ -27,12 +27,11 @@ impl Board<'_, '_> {
     pub fn flag_impossible(&self) {
         let open = self
             .table
-            .pieces
-            .iter()
+            .unpiled()
             .filter(|(_, it)| it.is_in_play() || it.zone() == Zone::Points);
         open.for_each(|(id, _)| self.flag_unusual(id));
         let mut copies: HashMap<_, Vec<PieceId>> = HashMap::new();
-        for (id, piece) in self.table.pieces.iter().filter(|(_, it)| it.is_in_play()) {
+        for (id, piece) in self.table.unpiled().filter(|(_, it)| it.is_in_play()) {
             let Ok(card) = self.card(id) else { continue };
             let is_misplaced = match card.kind {
                 Kind::Personnel | Kind::Equipment => {

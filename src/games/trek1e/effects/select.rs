@@ -30,7 +30,7 @@ fn narrow(scope: Scope, selection: &Selection) -> Result<(Vec<PieceId>, Picking,
     }
     let unknown = piles.and_then(|(seat, zones)| {
         let open = |&&zone: &&Zone| {
-            !table.is_stated(seat, zone) || table.pile(seat, zone).into_iter().any(is_unnamed)
+            !table.is_stated(seat, zone) || table.pile(seat, zone).iter().copied().any(is_unnamed)
         };
         zones.iter().find(open).map(|&zone| (seat, zone))
     });

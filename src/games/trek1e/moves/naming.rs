@@ -85,6 +85,48 @@ impl<'a, 'e> Naming<'a, 'e> {
         self.taken.lately.clear();
     }
 
+    /// The pieces not yet named that a term could mean, in the first tier that has any. They are
+    /// all alike, and those that have been shown come first.
+    pub fn copies(&self, term: &Term, tiers: &[Tier]) -> Result<Vec<PieceId>, InputError> {
+        self.copies_among(self.table.pieces.matching(self.cx, term)?, term, tiers)
+    }
+
+    fn copies_among(
+        &self,
+        mut ids: Vec<PieceId>,
+        term: &Term,
+        tiers: &[Tier],
+    ) -> Result<Vec<PieceId>, InputError> {
+        let (board, pieces) = (self.board(), &self.table.pieces);
+        let alike = |a, b| {
+            let stacked = board[a].zone() == Zone::Spaceline
+                && board.table.location(a) == board.table.location(b);
+            stacked || board[a].is_like(&board[b])
+        };
+        if !board.table.shown().is_empty() {
+            ids.sort_by_key(|&id| !(board[id].is_held() && board[id].is_visible_to(None)));
+        }
+        for tier in tiers {
+            let fits = |&id: &PieceId| {
+                term.label.is_some() || !self.taken.contains(&id) && tier(&board, id)
+            };
+            let fitting = Vec::from_iter(ids.iter().copied().filter(fits));
+            if (pieces.pick_among(fitting.clone(), self.cx, term, |_| true, alike)?).is_some() {
+                return Ok(fitting);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// Names one of a term's [`copies`](Self::copies), unless it has been named since.
+    pub fn take(&mut self, term: &Term, id: PieceId) -> Result<Option<PieceId>, InputError> {
+        let is_free = |id| !self.taken.contains(&id);
+        let found =
+            (self.table.pieces).pick_among(vec![id], self.cx, term, is_free, |_, _| true)?;
+        found.into_iter().for_each(|id| self.taken.push(id));
+        Ok(found)
+    }
+
     /// The piece that a term means, in the first tier that has one. A new label is given to it.
     pub fn preferred(
         &mut self,
@@ -93,27 +135,18 @@ impl<'a, 'e> Naming<'a, 'e> {
     ) -> Result<Option<PieceId>, InputError> {
         let (board, pieces) = (self.board(), &self.table.pieces);
         let is_new_label = term.label.is_some() && pieces.matching(self.cx, term)?.is_empty();
-        let bare = Term {
-            label: None,
-            ..term.clone()
-        };
-        let alike = |a, b| {
-            let stacked = board[a].zone() == Zone::Spaceline
-                && board.table.location(a) == board.table.location(b);
-            stacked || board[a].is_like(&board[b])
-        };
-        let meant = if is_new_label { &bare } else { term };
-        let (matching, mut found) = (pieces.matching(self.cx, meant)?, None);
-        for tier in tiers {
-            let fits = |id| {
-                let labelled_otherwise = is_new_label && pieces.name(id).label().is_some();
-                !self.taken.contains(&id) && !labelled_otherwise && tier(&board, id)
+        let copies = if is_new_label {
+            let bare = Term {
+                label: None,
+                ..term.clone()
             };
-            found = pieces.pick_among(matching.clone(), self.cx, meant, fits, alike)?;
-            if found.is_some() {
-                break;
-            }
-        }
+            let mut unlabelled = pieces.matching(self.cx, &bare)?;
+            unlabelled.retain(|&id| pieces.name(id).label().is_none());
+            self.copies_among(unlabelled, &bare, tiers)?
+        } else {
+            self.copies(term, tiers)?
+        };
+        let found = copies.first().copied();
         match found {
             Some(id) if self.taken.contains(&id) && self.taken.all.last() == Some(&id) => {
                 Err(term.error(format!("{term} is named twice")))
@@ -200,7 +233,10 @@ impl<'a, 'e> Naming<'a, 'e> {
             }
         }
         let table = self.table();
-        let mut cards = zones.iter().flat_map(|&zone| table.pile(seat, zone));
+        let mut cards = zones
+            .iter()
+            .flat_map(|&zone| table.pile(seat, zone))
+            .copied();
         let unnamed = cards.find(|&id| table.pieces.name(id).is_hidden());
         let unstated = zones
             .iter()

@@ -78,10 +78,8 @@ pub fn fact(board: &Board, name: &str, words: &mut Words) -> Result<String, Unan
                 None,
                 &[],
             );
-            table
-                .ids(|it| it.controller == seat && it.zone() == zone)
-                .len()
-                .to_string()
+            let unpiled = table.ids(|it| it.controller == seat && it.zone() == zone);
+            (unpiled.len() + table.pile(seat, zone).len()).to_string()
         }
         "total" => total(board, seat(words)?, measure(words)?)?,
         _ => {

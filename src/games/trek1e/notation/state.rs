@@ -1,6 +1,6 @@
 //! A judge's statements of the position: the clock, and where the cards lie.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use itertools::Itertools;
 
@@ -127,28 +127,23 @@ fn place(
     Ok((Whereabouts { zone, at }, facility))
 }
 
-/// The piece that a `put` moves, if it does not add one. A label always means its piece. So does
-/// a title, once play has begun or where a second copy could not be in play.
-fn moved(
-    naming: &mut Naming,
+/// The pieces that an unlabelled title in a `put` may move, before it adds any: those that lie
+/// elsewhere, once play has begun or where a second copy could not be in play.
+fn movable(
+    naming: &Naming,
     term: &Term,
     seat: Seat,
     to: Whereabouts,
-) -> Result<Option<PieceId>, InputError> {
-    if term.label.is_some() {
-        return Ok(naming
-            .table()
-            .pieces
-            .matching(naming.cx, term)?
-            .first()
-            .copied());
+) -> Result<Vec<PieceId>, InputError> {
+    let only_adds = matches!(
+        to.zone,
+        Zone::Hand | Zone::Deck | Zone::Tent | Zone::Seeds | Zone::Spaceline
+    );
+    if only_adds && !naming.table().begun {
+        return Ok(Vec::new());
     }
     let is_single = |board: &Board, id: PieceId| {
-        let hidden = matches!(
-            to.zone,
-            Zone::Hand | Zone::Deck | Zone::Tent | Zone::Seeds | Zone::Spaceline
-        );
-        !hidden && board[id].is_in_play() && board.printed(id, |card| card.is_unique())
+        board[id].is_in_play() && board.printed(id, |card| card.is_unique())
     };
     // A card that lies loose on the table is given its host.
     let finds_host = |board: &Board, id: PieceId| {
@@ -162,10 +157,40 @@ fn moved(
     };
     let is_out =
         |board: &Board, id: PieceId| board[id].zone().is_in_play() || board[id].is(Mark::Pending);
-    naming.preferred(
+    naming.copies(
         term,
         &[&|board, id| own(board, id) && is_out(board, id), &own],
     )
+}
+
+/// For each title of a `put`, the copies that it has found and not yet moved, the next last, or
+/// `None` once there are no more. So a title that is written many times is looked for once.
+type Found<'w> = HashMap<&'w str, Option<Vec<PieceId>>>;
+
+/// The piece that a `put` moves, if it does not add one. A label always means its piece.
+fn moved<'w>(
+    naming: &mut Naming,
+    found: &mut Found<'w>,
+    term: &'w Term,
+    (seat, to): (Seat, Whereabouts),
+) -> Result<Option<PieceId>, InputError> {
+    if term.label.is_some() {
+        let labelled = naming.table().pieces.matching(naming.cx, term)?;
+        return Ok(labelled.first().copied());
+    }
+    let left = found.entry(&term.text).or_insert(Some(Vec::new()));
+    while let Some(copies) = left {
+        if let Some(id) = copies.pop() {
+            if naming.take(term, id)?.is_some() {
+                return Ok(Some(id));
+            }
+        } else {
+            let mut more = movable(naming, term, seat, to)?;
+            more.reverse();
+            *left = Some(more).filter(|it| !it.is_empty());
+        }
+    }
+    Ok(None)
 }
 
 /// A card that a `put` moves must be the printing that `id=` names.
@@ -238,21 +263,10 @@ fn put<'w>(play: &mut Play, seat: Seat, zone: Zone, words: &mut Words<'w>) -> Do
         place
     };
     let pieces = named(play, |naming| {
-        // Once a title has had to be added, so must all its further copies.
-        let mut added = HashSet::new();
-        let mut one = |term: &'w Term| {
-            let is_new = term.label.is_none() && added.contains(&term.text);
-            match if is_new {
-                None
-            } else {
-                moved(naming, term, seat, place)?
-            } {
-                Some(id) => is_printing(naming, term, printing, id).map(|()| id),
-                None => {
-                    added.extend(term.label.is_none().then_some(&term.text));
-                    naming.add(term, printing, seat, entry, false)
-                }
-            }
+        let mut found = Found::new();
+        let mut one = |term: &'w Term| match moved(naming, &mut found, term, (seat, place))? {
+            Some(id) => is_printing(naming, term, printing, id).map(|()| id),
+            None => naming.add(term, printing, seat, entry, false),
         };
         terms.iter().map(&mut one).collect::<Result<Vec<_>, _>>()
     })?;

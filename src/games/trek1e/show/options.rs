@@ -40,7 +40,10 @@ impl Lines<'_, '_> {
 
     /// The known cards in the seat's hand.
     pub fn hand(&self) -> Vec<PieceId> {
-        named(self.board, self.board.table.pile(self.seat, Zone::Hand))
+        named(
+            self.board,
+            self.board.table.pile(self.seat, Zone::Hand).to_vec(),
+        )
     }
 }
 
@@ -80,7 +83,7 @@ pub fn candidates(board: &Board) -> Vec<Candidate> {
 
 /// Whether the turn may be waiting while the opponent gives orders to borrowed cards.
 fn has_interlude(table: &Table) -> bool {
-    let mut pieces = table.pieces.iter();
+    let mut pieces = table.unpiled();
     pieces.any(|(_, it)| it.is(Mark::Borrowed) && it.controller != table.turn.active)
 }
 
@@ -116,7 +119,7 @@ fn answers(board: &Board, ask: &Ask) -> Vec<Candidate> {
                 .map(|word| Candidate::new(line(word), 10))
                 .collect()
         }
-        Ask::Top(seat) => each("chance draw", board.table.pile(*seat, Zone::Deck)),
+        Ask::Top(seat) => each("chance draw", board.table.pile(*seat, Zone::Deck).to_vec()),
         Ask::Pair { piles, .. } => each("chance pick", piles.concat()),
     }
 }

@@ -31,7 +31,7 @@ pub fn seeds(lines: &mut Lines) {
     }
     lines.add(1, "pass");
     lines.add(0, "next");
-    for card in table.pile(seat, Zone::Seeds) {
+    for &card in table.pile(seat, Zone::Seeds) {
         let Ok(known) = board.card(card) else {
             continue;
         };
@@ -242,8 +242,7 @@ fn ship_orders(lines: &mut Lines, plan: &Plan, ship: PieceId, giving: bool) {
         );
     }
     if !table
-        .pieces
-        .iter()
+        .unpiled()
         .any(|(_, it)| it.place == Whereabouts::at(Zone::Aboard, ship))
     {
         return;

@@ -34,13 +34,12 @@ pub fn view(board: &Board) -> View {
             table[id].zone(),
             place,
             table[id].zone().is_pile().then_some(table[id].owner),
+            // Where a shown card lies among hidden ones would tell which copy it is.
+            table.pieces.new_number(id).filter(|_| table[id].is_held()),
             table[id].order,
         )
     };
-    let pieces = table
-        .ids(|_| true)
-        .into_iter()
-        .sorted_by_key(|&id| order(id));
+    let pieces = (table.pieces.iter().map(|(id, _)| id)).sorted_by_key(|&id| order(id));
     let pending = table
         .stack
         .iter()

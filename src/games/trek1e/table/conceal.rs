@@ -6,11 +6,19 @@ use crate::engine::{Audience, Name, PieceId, Seat};
 /// The table without the names of the cards that the viewer may not know.
 pub fn conceal(table: &Table, viewer: Option<Seat>) -> Table {
     let mut concealed = table.clone();
-    for id in table.ids(|piece| !piece.is_visible_to(viewer)) {
+    for (id, _) in (table.pieces.iter()).filter(|(_, it)| !it.is_visible_to(viewer)) {
         concealed.pieces.rename(id, Name::hidden());
         concealed.pieces[id].details = None;
     }
+    concealed.pieces.renumber_for(viewer);
     concealed
+}
+
+/// Whether the concealed table would have no name for a piece.
+pub fn is_hidden_from(table: &Table, viewer: Option<Seat>, id: PieceId) -> bool {
+    id >= table.pieces.next_id()
+        || table.pieces.name(id).is_hidden()
+        || !table[id].is_visible_to(viewer)
 }
 
 fn of(pieces: &[&Piece]) -> Audience {

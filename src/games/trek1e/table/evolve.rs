@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::index::Entry;
 use super::{
     Action, Answer, Ask, CardPlay, Event, Frame, Mark, Outcome, Phase, Piece, Role, Segment, Table,
     Turn, Whereabouts, Window, Zone,
@@ -21,7 +22,9 @@ pub fn evolve(table: &mut Table, event: &Event) {
             table.just.clear();
             begin_turn(table, turn, active);
             table.seed_phase = Default::default();
-            (table.pieces.states_mut().iter_mut()).for_each(|piece| piece.laid_up = turn);
+            for id in table.ids(|piece| piece.laid_up != turn) {
+                table.pieces[id].laid_up = turn;
+            }
             table.turn.segment = segment;
             table.turn.under_way = priority.is_some() || segment > Segment::Play;
             table.floor = Window::new(priority.unwrap_or(active));
@@ -46,7 +49,8 @@ pub fn evolve(table: &mut Table, event: &Event) {
 
         Added { name, owner, place } => {
             let id = table.pieces.add(name.clone(), Piece::new(*owner, *place));
-            put(table, id, *place, true);
+            table.index.update(&table.pieces, id, None);
+            put(table, id, *place, true, |_| {});
         }
         Named { piece, name } => table.pieces.rename(*piece, name.clone()),
         &PileStated { seat, zone } => table.players[seat.index()].stated.push(zone),
@@ -56,12 +60,12 @@ pub fn evolve(table: &mut Table, event: &Event) {
             table.line.insert(index.min(table.line.len()), location);
         }
         Marked { pieces, mark, on } => {
-            (pieces.iter()).for_each(|&id| table.pieces[id].set(*mark, *on));
+            (pieces.iter()).for_each(|&id| change(table, id, |it| it.set(*mark, *on)));
         }
         Detailed { piece, details } => {
             table.pieces[*piece].details = Some(Arc::new(details.clone()));
         }
-        &Controlled { piece, by } => table.pieces[piece].controller = by,
+        &Controlled { piece, by } => change(table, piece, |it| it.controller = by),
         &Docked { ship, at } => {
             table.pieces[ship].docked = at;
             table.pieces[ship].laid_up = table.turn.number;
@@ -83,22 +87,21 @@ pub fn evolve(table: &mut Table, event: &Event) {
             table.pieces[*piece].linked.clone_from(cards);
             table.pieces[*piece].set(Mark::Linked, true);
         }
-        Shown { pieces, to } => {
-            for &id in pieces {
-                match to {
-                    Some(seat) => table.pieces[id].seen[seat.index()] = true,
-                    None => table.pieces[id].seen = [true; 2],
-                }
-            }
+        Shown { pieces, to: None } => show(table, pieces),
+        Shown {
+            pieces,
+            to: Some(seat),
+        } => {
+            (pieces.iter()).for_each(|&id| change(table, id, |it| it.seen[seat.index()] = true));
         }
         &Shuffled(seat) => {
-            for id in table.pile(seat, Zone::Deck) {
-                (table.pieces[id].seen, table.pieces[id].order) = ([false; 2], 0);
+            for id in table.pile(seat, Zone::Deck).to_owned() {
+                change(table, id, |it| (it.seen, it.order) = ([false; 2], 0));
             }
         }
         Mixed(pieces) => {
             let order = pieces.iter().map(|&id| table[id].order).fold(0, i32::max);
-            (pieces.iter()).for_each(|&id| table.pieces[id].order = order);
+            (pieces.iter()).for_each(|&id| change(table, id, |it| it.order = order));
         }
         &PersonnelDownloaded { seat, frame } => table.turn.downloads.push((seat, frame)),
         &DrawsForfeited(seat) => table.turn.no_draw[seat.index()] = true,
@@ -170,17 +173,89 @@ fn frame_mut(table: &mut Table, id: u32) -> Option<&mut Frame> {
     table.stack.iter_mut().find(|frame| frame.id == id)
 }
 
-fn put(table: &mut Table, id: PieceId, place: Whereabouts, bottom: bool) {
-    table.placings += 1;
+/// How much its owner's opponent sees of a card.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Exposure {
+    Hidden,
+    Shown,
+    FaceUp,
+}
+
+impl Exposure {
+    fn of(piece: &Piece) -> Self {
+        if piece.is_face_up() {
+            Self::FaceUp
+        } else if piece.is_visible_to(Some(piece.owner.other())) {
+            Self::Shown
+        } else {
+            Self::Hidden
+        }
+    }
+}
+
+/// Every change to where a piece lies, or to who sees it, goes through here.
+fn change(table: &mut Table, id: PieceId, edit: impl FnOnce(&mut Piece)) {
     let piece = &mut table.pieces[id];
-    let was_on_line = std::mem::replace(&mut piece.place, place) == Zone::Spaceline.into();
-    piece.order = if bottom {
+    let (entry, before) = (Entry::of(piece), Exposure::of(piece));
+    edit(piece);
+    let (owner, after) = (piece.owner, Exposure::of(piece));
+    if after < before {
+        table.pieces.left_view(id, owner);
+    } else if after > before {
+        table.pieces.came_into_view(id, owner);
+    }
+    table.index.update(&table.pieces, id, Some(entry));
+}
+
+/// The cards in the same pile as a held one that someone has been shown.
+fn shown_beside(table: &Table, id: PieceId) -> impl Iterator<Item = PieceId> {
+    let pile = |id: PieceId| (table[id].controller, table[id].zone());
+    (table.shown().iter().copied()).filter(move |&other| pile(other) == pile(id))
+}
+
+/// Whoever sees a held card takes it for the copy that they saw there before. So that copy, if it
+/// is another and is not among those `in_view`, is hidden again.
+fn take_for_shown_copy(table: &mut Table, id: PieceId, in_view: &[PieceId]) {
+    let is_copy = |&other: &PieceId| {
+        table.pieces.title(other) == table.pieces.title(id)
+            && table[other].is_visible_to(None)
+            && !in_view.contains(&other)
+    };
+    let copy = shown_beside(table, id).find(is_copy);
+    if let Some(copy) = copy.filter(|_| !table[id].is_visible_to(None)) {
+        change(table, copy, |it| it.seen = [false; 2]);
+    }
+}
+
+fn show(table: &mut Table, pieces: &[PieceId]) {
+    for &id in pieces {
+        take_for_shown_copy(table, id, pieces);
+        if table[id].is_held() && Exposure::of(&table[id]) == Exposure::Shown {
+            // For all that the opponent knows, it is another copy than last time.
+            table.pieces.came_into_view(id, table[id].owner);
+        }
+        change(table, id, |it| it.seen = [true; 2]);
+    }
+}
+
+fn put(
+    table: &mut Table,
+    id: PieceId,
+    place: Whereabouts,
+    bottom: bool,
+    reset: impl FnOnce(&mut Piece),
+) {
+    table.placings += 1;
+    let order = if bottom {
         table.placings
     } else {
         -table.placings
     };
-    piece.since = table.turn.number;
-    piece.counters = 0;
+    let (since, was_on_line) = (table.turn.number, table[id].place == Zone::Spaceline.into());
+    change(table, id, |piece| {
+        reset(piece);
+        (piece.place, piece.order, piece.since, piece.counters) = (place, order, since, 0);
+    });
     if was_on_line {
         table.line.retain(|&other| other != id);
     }
@@ -193,9 +268,11 @@ fn put(table: &mut Table, id: PieceId, place: Whereabouts, bottom: bool) {
 /// `chosen`, and what it had put off is forgotten.
 fn relocate(table: &mut Table, id: PieceId, to: Whereabouts, bottom: bool) {
     if table[id].goes_unseen_to(to.zone) {
-        for held in table.pile(table[id].controller, table[id].zone()) {
-            table.pieces[held].seen = [false; 2];
+        for held in Vec::from_iter(shown_beside(table, id)) {
+            change(table, held, |it| it.seen = [false; 2]);
         }
+    } else if Piece::new(table[id].owner, to).is_face_up() {
+        take_for_shown_copy(table, id, &[]);
     }
     if table[id].is_in_play() && !to.zone.is_in_play() {
         for other in table.ids(|it| it.linked.contains(&id)) {
@@ -205,21 +282,23 @@ fn relocate(table: &mut Table, id: PieceId, to: Whereabouts, bottom: bool) {
             effect.from.bound.chosen.retain(|&it| it != id);
         }
     }
-    let piece = &mut table.pieces[id];
-    if to.zone.is_in_play() {
-        piece.docked = None;
-        piece.seen = [false; 2];
-        piece.set(Mark::Pending, false);
-        piece.set(Mark::Met, false);
-    } else if piece.place != to {
-        if piece.zone().is_in_play() && !piece.is(Mark::Pending) {
-            table.later.retain(|(_, invocation)| invocation.card != id);
-        }
-        let seen = Seat::BOTH.map(|seat| piece.is_visible_to(Some(seat)) && to.zone != Zone::Deck);
-        *piece = Piece::new(piece.owner, to);
-        piece.seen = seen;
+    let piece = &table.pieces[id];
+    if piece.zone().is_in_play() && !piece.is(Mark::Pending) && !to.zone.is_in_play() {
+        table.later.retain(|(_, invocation)| invocation.card != id);
     }
-    put(table, id, to, bottom);
+    put(table, id, to, bottom, |piece| {
+        if to.zone.is_in_play() {
+            piece.docked = None;
+            piece.seen = [false; 2];
+            piece.set(Mark::Pending, false);
+            piece.set(Mark::Met, false);
+        } else if piece.place != to {
+            let seen =
+                Seat::BOTH.map(|seat| piece.is_visible_to(Some(seat)) && to.zone != Zone::Deck);
+            *piece = Piece::new(piece.owner, to);
+            piece.seen = seen;
+        }
+    });
 }
 
 fn begin(table: &mut Table, frame: &Frame) {
@@ -273,6 +352,12 @@ fn end(table: &mut Table, outcome: Outcome) {
     let Some(frame) = table.stack.pop() else {
         return;
     };
+    if table.stack.is_empty() {
+        // A card that was shown, and is still held, has gone back among the others.
+        for &id in table.index.shown() {
+            table.pieces.left_view(id, table.pieces[id].owner);
+        }
+    }
     if outcome == Outcome::Prevented {
         table.uses.retain(|used| used.frame != frame.id);
         return;

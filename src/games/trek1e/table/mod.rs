@@ -5,12 +5,13 @@ mod conceal;
 mod event;
 mod evolve;
 mod frame;
+mod index;
 mod invocation;
 mod piece;
 mod seeding;
 
 pub use action::{Action, Attempt, Battle, Blow, Death, Engagement, ReturnFire, Stage};
-pub use conceal::{audience, conceal};
+pub use conceal::{audience, conceal, is_hidden_from};
 pub use event::Event;
 pub use evolve::evolve;
 pub use frame::{Answer, Ask, CardPlay, Frame, Outcome, Phase, Picking, Role, Window};
@@ -60,6 +61,7 @@ pub enum Segment {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
     pub pieces: Pieces<Piece>,
+    index: index::Index,
     pub players: [Player; 2],
     pub turn: Turn,
     /// How far the seeding has got.
@@ -306,20 +308,26 @@ impl Table {
         })
     }
 
-    pub fn ids(&self, keep: impl Fn(&Piece) -> bool) -> Vec<PieceId> {
-        let kept = self.pieces.iter().filter(|(_, piece)| keep(piece));
-        kept.map(|(id, _)| id).collect()
+    /// The pieces outside the piles, by number.
+    pub fn unpiled(&self) -> impl Iterator<Item = (PieceId, &Piece)> {
+        self.index.unpiled().iter().map(|&id| (id, &self[id]))
     }
 
-    fn ordered(&self, keep: impl Fn(&Piece) -> bool) -> Vec<PieceId> {
-        let mut ids = self.ids(keep);
-        ids.sort_by_key(|&id| self[id].order);
+    /// Some of the pieces outside the piles, by number.
+    pub fn ids(&self, keep: impl Fn(&Piece) -> bool) -> Vec<PieceId> {
+        let mut ids = self.index.unpiled().to_vec();
+        ids.retain(|&id| keep(&self[id]));
         ids
     }
 
     /// One of a seat's piles, top first. A hand can hold the opponent's cards.
-    pub fn pile(&self, seat: Seat, zone: Zone) -> Vec<PieceId> {
-        self.ordered(|piece| piece.controller == seat && piece.zone() == zone)
+    pub fn pile(&self, seat: Seat, zone: Zone) -> &[PieceId] {
+        self.index.pile(seat, zone)
+    }
+
+    /// The held cards that someone has been shown.
+    pub fn shown(&self) -> &[PieceId] {
+        self.index.shown()
     }
 
     /// Whether every card of a pile is on this table, if only as a hidden one.
@@ -338,7 +346,9 @@ impl Table {
     /// The cards under a mission, the next to be met first.
     pub fn seeds(&self, mission: PieceId) -> Vec<PieceId> {
         let place = Whereabouts::at(Zone::Under, self.location(mission).unwrap_or(mission));
-        self.ordered(|piece| piece.place == place)
+        let mut ids = self.ids(|piece| piece.place == place);
+        ids.sort_by_key(|&id| self[id].order);
+        ids
     }
 
     /// The cards that are directly at, on, under or aboard one.

@@ -45,6 +45,14 @@ pub enum Zone {
 }
 
 impl Zone {
+    pub const PILES: [Self; 5] = [
+        Self::Hand,
+        Self::Deck,
+        Self::Tent,
+        Self::Seeds,
+        Self::Discard,
+    ];
+
     pub fn is_in_play(self) -> bool {
         use Zone::*;
         matches!(self, Spaceline | Planet | Orbit | Aboard | Table)
@@ -52,8 +60,7 @@ impl Zone {
 
     /// Whether it is one of a player's own piles, which are unknown until they are stated.
     pub fn is_pile(self) -> bool {
-        use Zone::*;
-        matches!(self, Hand | Deck | Tent | Seeds | Discard)
+        Self::PILES.contains(&self)
     }
 }
 
@@ -228,6 +235,13 @@ impl Piece {
     /// Whether it lies in a pile that only its player looks through.
     pub fn is_held(&self) -> bool {
         matches!(self.zone(), Zone::Hand | Zone::Seeds | Zone::Tent)
+    }
+
+    /// Whether it lies where anyone can see it without being shown it.
+    pub fn is_face_up(&self) -> bool {
+        !(self.is_held()
+            || matches!(self.zone(), Zone::Deck | Zone::Under)
+            || self.is(Mark::FaceDown))
     }
 
     /// Whether it would go there face down from such a pile. Nobody else can then tell which of

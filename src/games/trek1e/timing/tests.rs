@@ -240,3 +240,15 @@ fn a_key_that_would_do_nothing_is_an_error() {
         assert!(format!("{error:?}").contains(cause), "{lines}: {error:?}");
     }
 }
+
+#[test]
+fn a_put_of_many_copies_moves_those_in_play_then_the_others_and_then_adds() {
+    Table::new("trek1e").play(
+        "[Game trek1e]\nclock turn=1 seat=A segment=play\nput A spaceline Excavation\n\
+         put A hand\nput A deck Calloway Calloway\nput A planet Calloway Calloway at=Excavation\nA pass\n\
+         put A hand Calloway Calloway Calloway\n\
+         expect count A planet = 0\nexpect count A deck = 1\nexpect count A hand = 3\n\
+         put A hand Calloway Calloway Calloway\n\
+         expect count A deck = 0\nexpect count A hand = 6",
+    );
+}

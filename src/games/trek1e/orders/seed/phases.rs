@@ -27,7 +27,7 @@ pub fn phase_of(board: &Board, id: PieceId) -> SeedPhase {
 
 /// A player who is known to hold a mission must still seed it.
 fn owes_no_mission(board: &Board, seat: Seat) -> Finding {
-    let mut unseeded = board.table.pile(seat, Zone::Seeds).into_iter();
+    let mut unseeded = board.table.pile(seat, Zone::Seeds).iter().copied();
     let owes = board.table.seed_phase <= SeedPhase::Missions
         && super::missions::has_room_for_more(board, seat)
         && unseeded.any(|id| board.kind(id) == Kind::Mission);
