@@ -17,7 +17,7 @@ pub enum Cards {
     /// Read a game's public card tables. Stored games keep the cards that they have.
     #[command(after_help = "Examples:
   gavel cards import trek1e 1e/Physical.txt 1e/Virtual.txt 2e/Physical.txt 2e/Virtual.txt 1e/formats.txt
-  gavel cards import swccg Dark.json Light.json DarkPreErrata.json LightPreErrata.json sets.json")]
+  gavel cards import swccg Dark.json Light.json DarkPreErrata.json LightPreErrata.json sets.json swccgFormats.json")]
     Import {
         /// trek1e or swccg.
         ruleset: String,
@@ -52,13 +52,18 @@ pub enum Cards {
         limit: u32,
     },
     /// Count how much of the cards' text is understood.
-    #[command(after_help = "Example:\n  gavel cards coverage trek1e --set premiere")]
+    #[command(after_help = "Examples:
+  gavel cards coverage trek1e --set premiere
+  gavel cards coverage swccg --deck decks/*.txt")]
     Coverage {
         /// trek1e or swccg [default: both].
         ruleset: Option<String>,
         /// Only this set, whose cards that are not understood in full are then listed.
         #[arg(long)]
         set: Option<String>,
+        /// Count the slots of these deck lists, and list their cards that are not understood in full.
+        #[arg(long = "deck", value_name = "FILE", num_args = 1.., requires = "ruleset", conflicts_with = "set")]
+        decks: Vec<PathBuf>,
     },
 }
 
@@ -138,11 +143,23 @@ impl Cards {
             Self::Search { words, kind, limit } => {
                 return search(cx, ruleset_first(cx, words)?, kind, limit);
             }
-            Self::Coverage { ruleset, set } => {
+            Self::Coverage {
+                ruleset,
+                set,
+                decks,
+            } => {
                 for ruleset in rulesets(cx, ruleset)? {
                     let set = set.clone().unwrap_or_default();
-                    let counts = cx.client.call(&api::GetCoverageRequest { ruleset, set })?;
-                    cx.out.emit(&counts, |text| text.coverage(&counts))?;
+                    let decks = files::read_all(&decks)?;
+                    let counts = cx.client.call(&api::GetCoverageRequest {
+                        ruleset,
+                        set,
+                        decks,
+                    })?;
+                    cx.out.emit(&counts, |text| match counts.decks.is_empty() {
+                        true => text.coverage(&counts),
+                        false => text.deck_coverage(&counts),
+                    })?;
                 }
             }
         }
@@ -201,6 +218,15 @@ fn share(part: u32, whole: u32) -> String {
     format!("{part} of {whole} ({}.{}%)", permille / 10, permille % 10)
 }
 
+fn row(count: &coverage::Count) -> [String; 3] {
+    let in_full = format!("{} in full", share(count.in_full, count.cards));
+    [
+        count.name.clone(),
+        in_full,
+        format!("{} in part", count.in_part),
+    ]
+}
+
 impl Text {
     fn card(&mut self, card: &api::Card) {
         let notes = [&card.kind, &card.set, &card.id];
@@ -244,15 +270,36 @@ impl Text {
         }
     }
 
+    fn unread(&mut self, card: &api::Card) {
+        for sentence in card.sentences.iter().filter(|one| one.reading.is_none()) {
+            self.block("  ", &sentence.text);
+        }
+    }
+
+    fn deck_coverage(&mut self, counts: &api::Coverage) {
+        let decks = counted(counts.decks.len(), "deck");
+        self.heading(format_args!(
+            "{}: slots understood in {decks}",
+            counts.ruleset
+        ));
+        self.columns("  ", counts.total.iter().map(row));
+        if counts.decks.len() > 1 {
+            self.heading("By deck")
+                .columns("  ", counts.decks.iter().map(row));
+        }
+        for one in &counts.unread_in_decks {
+            let (slots, decks) = (counted(one.slots, "slot"), counted(one.decks, "deck"));
+            if let Some(card) = &one.card {
+                self.heading(format_args!(
+                    "{} ({}): {slots} in {decks}",
+                    card.title, card.kind
+                ));
+                self.unread(card);
+            }
+        }
+    }
+
     fn coverage(&mut self, counts: &api::Coverage) {
-        let row = |count: &coverage::Count| {
-            let in_full = format!("{} in full", share(count.in_full, count.cards));
-            [
-                count.name.clone(),
-                in_full,
-                format!("{} in part", count.in_part),
-            ]
-        };
         self.heading(format_args!("{}: cards understood", counts.ruleset));
         self.columns("  ", counts.total.iter().map(row));
         self.heading("By set")
@@ -270,9 +317,7 @@ impl Text {
             .columns("  ", unread);
         for card in &counts.lacking {
             self.heading(format_args!("{} ({})", card.title, card.kind));
-            for sentence in card.sentences.iter().filter(|one| one.reading.is_none()) {
-                self.block("  ", &sentence.text);
-            }
+            self.unread(card);
         }
     }
 }

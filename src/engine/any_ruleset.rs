@@ -38,6 +38,13 @@ pub trait AnyRuleset: Sync {
         format: Option<&str>,
     ) -> Result<(Adjudication, Vec<Sheet>), cards::InputError>;
 
+    /// The cards of a deck list as the edition reads them, each with its number of copies.
+    fn deck_cards(
+        &self,
+        edition: &Edition,
+        list: &SourceFile,
+    ) -> Result<Vec<(Card, usize)>, cards::InputError>;
+
     /// The lines that begin a game from one deck list for each seat.
     fn start_from_decks(
         &self,

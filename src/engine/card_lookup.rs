@@ -3,10 +3,51 @@
 use itertools::Itertools;
 
 use super::ruleset::compiled_edition::{self, CompiledEdition};
-use super::{Cx, Ruleset};
-use crate::cards::{Card, Note, Sentence};
+use super::{Cx, Name, Ruleset};
+use crate::cards::{self, Card, Note, Sentence, SourceFile};
 use crate::record::{InputError, Term};
 use crate::rulings::Edition;
+
+impl Name {
+    /// The name of a piece that is this very printing.
+    pub fn of_row(row: &Card) -> Self {
+        Self {
+            title: row.title.clone(),
+            printing: Some(row.id.clone()).filter(|id| !id.is_empty()),
+            ..Self::default()
+        }
+    }
+}
+
+/// The cards of a deck list, each with its number of copies.
+pub(super) fn of_deck<R: Ruleset>(
+    edition: &Edition,
+    list: &SourceFile,
+) -> Result<Vec<(Card, usize)>, cards::InputError> {
+    let names = Cx::<R>::without_a_game(edition, |cx| R::deck_cards(cx, list))?;
+    let card = |(name, copies): (Name, usize)| match CompiledEdition::<R>::of(edition)
+        .locate(edition, &name)
+    {
+        Some(slot) => (card_at::<R>(edition, slot), copies),
+        None => (lacking(name.title), copies),
+    };
+    Ok(names.into_iter().map(card).collect())
+}
+
+/// What stands for a card that no table has.
+fn lacking(title: String) -> Card {
+    let text = "No card table has this title.".to_owned();
+    Card {
+        title,
+        kind: "unknown".to_owned(),
+        set: "unknown".to_owned(),
+        sentences: vec![Sentence {
+            text,
+            ..Sentence::default()
+        }],
+        ..Card::default()
+    }
+}
 
 /// The printings that a title names.
 pub(super) fn printings<R: Ruleset>(

@@ -79,6 +79,14 @@ impl<R: Ruleset> AnyRuleset for Erased<R> {
         })
     }
 
+    fn deck_cards(
+        &self,
+        edition: &Edition,
+        list: &SourceFile,
+    ) -> Result<Vec<(Card, usize)>, cards::InputError> {
+        card_lookup::of_deck::<R>(edition, list)
+    }
+
     fn start_from_decks(
         &self,
         edition: &Edition,

@@ -36,3 +36,30 @@ fn faults_in_the_lists_are_reported() {
     let alone = gavel.run("deck deal trek1e a.txt");
     alone.exits(2).says("one deck list for each seat");
 }
+
+#[test]
+fn coverage_counts_the_slots_of_deck_lists() {
+    const UNREAD: &str = r#"id = "swccg.card.house-trooper"
+card = "Stormtrooper"
+[[version]]
+number = 1
+effective = 2020-01-01
+source = "House rules"
+[[version.ability]]
+sentence = "all"
+says = "It may dance."
+on = "judge"
+"#;
+    for gavel in Gavel::both_ways() {
+        gavel.write("a.txt", "3 Stormtrooper\n5 TIE Fighter\n");
+        gavel.write("b.txt", "1 Stormtrooper\n1 TIE Fighter\n");
+        let counted = || gavel.ok("cards coverage swccg --deck a.txt b.txt");
+        counted().says("10 of 10 (100.0%) in full");
+        gavel.write("drafts/trooper.toml", UNREAD);
+        gavel.ok("rulings publish drafts --yes");
+        (counted().says("6 of 10 (60.0%) in full"))
+            .says("5 of 8 (62.5%)")
+            .says("Stormtrooper (Character): 4 slots in 2 decks")
+            .says("It may dance.");
+    }
+}

@@ -305,6 +305,25 @@ impl<'e, R: Ruleset> Cx<'e, R> {
         (0..rows).filter_map(move |slot| compiled.card(edition, slot).ok())
     }
 
+    /// The cards that a title may mean, of those that can be read.
+    pub fn namesakes(&self, title: &str) -> impl Iterator<Item = &'e Known<R::Card>> {
+        let slots = compiled_edition::titled(self.edition, title).into_iter();
+        slots.filter_map(|slot| self.card_in(slot).ok())
+    }
+
+    /// The name of the card that has this printing.
+    pub fn printing(&self, id: &str) -> Option<Name> {
+        let table = &self.edition.pools().first()?.table;
+        let row = (0..table.len()).find(|&row| table.id(row) == id)?;
+        Some(Name::of_row(&table.get(row).ok()?))
+    }
+
+    /// One of the [attachments](Self::attachments), by its name.
+    pub fn attachment(&self, name: &str) -> Option<&'e SourceFile> {
+        let pools = self.edition.pools().iter();
+        (pools.flat_map(|pool| pool.table.attachments())).find(|file| file.name == name)
+    }
+
     /// The files that were imported beside the cards, such as a list of formats.
     pub fn attachments(&self) -> Vec<SourceFile> {
         let pools = self.edition.pools().iter();

@@ -19,7 +19,7 @@ pub use self::context::Cx;
 pub use self::earlier::EarlierEdition;
 pub use self::play::Play;
 use super::{
-    Audience, Clock, Description, Names, PieceId, RulesetInfo, Seat, Seats, Setup, Sheet,
+    Audience, Clock, Description, Name, Names, PieceId, RulesetInfo, Seat, Seats, Setup, Sheet,
     Unanswered, View, Words,
 };
 use crate::cards::{self, Card, SourceFile};
@@ -180,6 +180,14 @@ pub trait Ruleset: Sized + 'static {
         list: &SourceFile,
         _format: Option<&str>,
     ) -> Result<Vec<Sheet>, cards::InputError> {
+        Err(list.error(lacks::<Self>("decks")))
+    }
+
+    /// The cards of a deck list, each with its number of copies.
+    fn deck_cards(
+        _cx: &Cx<Self>,
+        list: &SourceFile,
+    ) -> Result<Vec<(Name, usize)>, cards::InputError> {
         Err(list.error(lacks::<Self>("decks")))
     }
 

@@ -138,6 +138,7 @@ pub mod rule {
     pub const CARRIED: &str = "swccg.carried-cards";
     pub const CUMULATIVE: &str = "swccg.not-cumulative";
     pub const DECK_LIMITS: &str = "swccg.deck-limits";
+    pub const DECK_SHIELDS: &str = "swccg.deck-shields";
     pub const DECK_SIDE: &str = "swccg.deck-side";
     pub const DECK_SIZE: &str = "swccg.deck-size";
     pub const DEFENSE: &str = "swccg.defense-value";
@@ -153,6 +154,7 @@ pub mod rule {
     pub const EXTRA_DESTINY: &str = "swccg.other-destinies";
     pub const FIRING: &str = "swccg.firing";
     pub const FORFEIT: &str = "swccg.forfeiting";
+    pub const FORMAT: &str = "swccg.format";
     pub const HIT: &str = "swccg.hit";
     pub const IMMUNITY: &str = "swccg.immunity";
     pub const INITIATE: &str = "swccg.initiating-battle";

@@ -34,8 +34,8 @@ mod vocabulary;
 use crate::cards::{self, Card, SourceFile};
 use crate::engine::{
     self, Audience, By, Candidate, CardImport, CardReading, Clock, Description, Dice,
-    EarlierEdition, Purpose, Ruleset, RulesetInfo, Seat, Seats, Setup, Sheet, Stated, Unanswered,
-    View, Words,
+    EarlierEdition, Name, Purpose, Ruleset, RulesetInfo, Seat, Seats, Setup, Sheet, Stated,
+    Unanswered, View, Words,
 };
 use crate::record::InputError;
 use crate::rulings::Version;
@@ -153,7 +153,18 @@ impl Ruleset for Swccg {
     }
 
     fn read_cards(files: &[SourceFile]) -> Result<CardImport, cards::InputError> {
-        Ok((import::read_cards(files)?, Vec::new()))
+        let (lists, tables): (Vec<_>, Vec<_>) =
+            files.iter().cloned().partition(deck::format::lists_formats);
+        if let ([], [list, ..]) = (&tables[..], &lists[..]) {
+            return Err(list.error(
+                "a list of formats needs the cards: import Dark.json and Light.json with it",
+            ));
+        }
+        let formats = lists
+            .last()
+            .map(|it| deck::format::import(it, &tables))
+            .transpose()?;
+        Ok((import::read_cards(&tables)?, formats.unwrap_or_default()))
     }
 
     fn compile_card(card: &Card, script: Option<&Version>) -> Result<Wordings, String> {
@@ -162,6 +173,14 @@ impl Ruleset for Swccg {
 
     fn reading(card: &Wordings) -> Option<CardReading> {
         Some(card.reading())
+    }
+
+    fn formats(cx: &Cx) -> Result<Vec<String>, cards::InputError> {
+        deck::format::names(cx)
+    }
+
+    fn deck_cards(cx: &Cx, list: &SourceFile) -> Result<Vec<(Name, usize)>, cards::InputError> {
+        deck::cards(cx, list)
     }
 
     fn check_deck(

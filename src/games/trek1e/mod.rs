@@ -40,8 +40,8 @@ use self::table::{Event, Table};
 use crate::cards::SourceFile;
 use crate::engine::{
     Audience, By, Candidate, CardImport, CardReading, Clock, Description, Dice, EarlierEdition,
-    PieceId, Purpose, Ruleset, RulesetInfo, Seat, Seats, Setup, Sheet, Stated, Unanswered, View,
-    Words,
+    Name, PieceId, Purpose, Ruleset, RulesetInfo, Seat, Seats, Setup, Sheet, Stated, Unanswered,
+    View, Words,
 };
 use crate::record::InputError;
 use crate::rulings::Version;
@@ -165,6 +165,13 @@ impl Ruleset for Trek1e {
         format: Option<&str>,
     ) -> Result<Vec<Sheet>, crate::cards::InputError> {
         deck::check(cx, list, format)
+    }
+
+    fn deck_cards(
+        cx: &Cx,
+        list: &SourceFile,
+    ) -> Result<Vec<(Name, usize)>, crate::cards::InputError> {
+        deck::cards(cx, list)
     }
 
     fn start_from_decks(

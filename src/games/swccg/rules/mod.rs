@@ -15,6 +15,7 @@ mod fight;
 mod findings;
 mod flow;
 mod force;
+mod format;
 mod impossible;
 mod lasting;
 mod leaving;
@@ -62,6 +63,7 @@ pub fn check(b: &Board, mv: &Move) {
     }
     b.inquire_at_large();
     flag_impossible(b);
+    format::check(b, mv);
     match *mv {
         Move::Seat(seat, ref verb) => check_verb(b, seat, verb),
         Move::Destiny(seat, ref drawn) => destiny::check_drawn(b, seat, drawn),

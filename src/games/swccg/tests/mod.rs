@@ -1,5 +1,6 @@
 //! Whole games, hidden piles, and the published cards and decks.
 
+mod decks;
 mod reference;
 
 use std::collections::BTreeMap;

@@ -19,7 +19,7 @@ use self::{
 use crate::games::trek1e::facts::{Facts, Kind};
 use crate::{
     cards::{InputError, SourceFile},
-    engine::{Cx, Gap, Row, Ruleset, Sheet},
+    engine::{Cx, Gap, Name, Row, Ruleset, Sheet},
     record::Term,
 };
 
@@ -53,6 +53,18 @@ pub fn check<R: Ruleset>(
         construction::check(cx, &deck, format.as_ref());
     }
     Ok(vec![summary(&deck)])
+}
+
+/// The cards of a list, each with its number of copies.
+pub fn cards<R: Ruleset>(cx: &Cx<R>, file: &SourceFile) -> Result<Vec<(Name, usize)>, InputError> {
+    let named = |stock: Stock| {
+        let name = cx.name_card(&Term::word(&stock.title), None, |_| true);
+        Some((name.ok()?, stock.copies))
+    };
+    Ok(stock(cx, file, None)?
+        .into_iter()
+        .filter_map(named)
+        .collect())
 }
 
 /// Finds the list's cards. Of a title's printings, one that the format allows is taken.

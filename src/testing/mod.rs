@@ -1,18 +1,20 @@
 //! What the unit tests share.
 
+mod score;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::score::Score;
 use crate::cards::{self, CardTable, SourceFile};
 use crate::engine::{self, AnyRuleset, Catalogue, Game, Standing};
 use crate::rulings::{self, Authority, Edition, Pool};
 use crate::{games, record};
 
-const NOT_CARD_TABLES: [&str; 4] = [
+const NOT_CARD_TABLES: [&str; 3] = [
     "card_blueprint_database.json",
     "staples.txt",
     "stccgFormats.json",
-    "swccgFormats.json",
 ];
 
 /// A path under `../shared`, or `None`, with a notice, where that folder is missing.
