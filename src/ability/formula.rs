@@ -57,6 +57,10 @@ pub struct Formula<Q: Quotes> {
     pub fraction: Option<f64>,
     /// It asks whether `it` is the card whose formula this is.
     pub singles_out_self: bool,
+    /// It asks whether what is being answered has happened to that card.
+    pub answers_self: bool,
+    /// It asks in which zone that card is.
+    pub asks_own_zone: bool,
     traits: Vec<(String, Q::Trait)>,
     requirements: Vec<(String, Q::Requirement)>,
 }
@@ -64,7 +68,10 @@ pub struct Formula<Q: Quotes> {
 impl<Q: Quotes> Formula<Q> {
     pub fn parse(source: &str) -> Result<Self, String> {
         let expression = Expression::parse(source).map_err(|e| format!("`{source}`: {e}"))?;
+        let bare = source.replace(' ', "");
         let mut formula = Self {
+            answers_self: bare.contains("action.card==self") || bare.contains("self==action.card"),
+            asks_own_zone: bare.contains("self.zone=="),
             singles_out_self: expression.equates(["it", "self"]),
             expression,
             fraction: None,

@@ -42,7 +42,14 @@ pub fn candidates(b: &Board) -> Vec<Candidate> {
                 })
             });
         }
+        Some((_, Step::Script)) if b.table.asked() == Some(&Ask::Move) => {}
         Some((_, Step::Script)) => return answers(b),
+        Some((_, Step::Shuffle(_))) => {
+            return vec![Candidate::new(
+                format!("chance shuffle seed={}", b.table.steps),
+                1,
+            )];
+        }
         Some(_) => {}
         None => list.segment(),
     }
@@ -332,6 +339,8 @@ impl<'a, 'e: 'a> List<'_, 'a, 'e> {
         };
         let verb = if ability.on == Trigger::Fire {
             "fire"
+        } else if ability.on == Trigger::Play {
+            "play"
         } else {
             "use"
         };

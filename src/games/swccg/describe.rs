@@ -22,10 +22,14 @@ pub fn describe(seats: &Seats, table: &Table, event: &Event) -> Description {
             Event::CardMoved {
                 piece,
                 to: Place::In(zone),
-                cause: Cause::Placed,
+                cause: Cause::Placed | Cause::PlacedUnder,
             } => {
                 let owner = seats.name(table.pieces[piece].owner);
                 Some(format!("A card is placed in {owner}'s {zone}."))
+            }
+            Event::PileShuffled { .. } => Some(describer.text(event)),
+            Event::ScriptWaits { .. } | Event::TextUsed { .. } => {
+                Some("A card's text is under way.".to_owned())
             }
             _ => None,
         },
@@ -42,6 +46,10 @@ pub fn step(table: &Table, step: Step) -> String {
         Step::Just(happening, _) => format!("awaits responses just after {happening}"),
         Step::Script => "carries out a card's text".to_owned(),
         Step::TurnEnding => "ends the turn".to_owned(),
+        Step::PhaseEnding => "ends the phase".to_owned(),
+        Step::Spent { card, .. } => format!("plays {}", title(card)),
+        Step::Due(happening) => format!("waits until {happening}"),
+        Step::Shuffle(zone) => format!("shuffles the {zone}"),
         Step::Loss(count) => format!("must lose {count} Force"),
         Step::Draws { purpose, left, .. } => {
             format!("has {left} to draw: {}", reason(table, purpose))
@@ -92,6 +100,7 @@ impl Describer<'_> {
 
     fn learned(&self, event: &Event) -> Option<String> {
         match *event {
+            Event::PileSeen { .. } => Some(self.text(event)),
             Event::ForceMoved {
                 seat,
                 flow: flow @ (Flow::Draw | Flow::DrawByText),
@@ -201,6 +210,9 @@ impl Describer<'_> {
                     Cause::Lost => "is lost, and is",
                     Cause::Retrieved => "is retrieved, and is",
                     Cause::Placed => "is placed, and is",
+                    Cause::PlacedUnder => "is placed underneath, and is",
+                    Cause::Shown => "is shown, and is",
+                    Cause::Canceled => "is canceled, and is",
                 };
                 format!(
                     "{} {verb} {}.",
@@ -297,6 +309,11 @@ impl Describer<'_> {
                 force,
             } => format!("{} pays {}.", self.name(seat), forfeit + Num::from(force)),
             Event::BattleEnded { .. } => "The battle ends.".to_owned(),
+            Event::StepBegan {
+                step: it,
+                ref about,
+            } => format!("{} {}.", self.name(about.seat), step(self.table, it)),
+            _ => super::describe_actions::text(self.seats, self.table, event).unwrap_or_default(),
         }
     }
 

@@ -6,8 +6,9 @@ use super::migrate;
 use super::number::Num;
 use super::pile::Zone;
 use super::table::{Action, Draw, Given, Invocation, Lasting, Mark, Occurrence, Outcome};
-use super::table::{Place, Stage, Step};
-use super::vocabulary::{Happening, Phase};
+use super::table::{Note, Place, Stage, Step};
+use super::tally::Tally;
+use super::vocabulary::{Destination, Happening, Phase};
 use crate::engine::{Doubt, Name, PieceId, Seat};
 
 /// Why cards go from the top of one pile to the top of another.
@@ -53,6 +54,11 @@ pub enum Cause {
     Retrieved,
     /// A card's text puts it there.
     Placed,
+    /// Likewise, under a pile.
+    PlacedUnder,
+    /// Likewise, and both players see it.
+    Shown,
+    Canceled,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::AsRefStr)]
@@ -140,6 +146,91 @@ pub enum Event {
     ResponsesOpened {
         to: Happening,
         about: Occurrence,
+    },
+    /// This has happened, and no card on the table can respond.
+    Happened {
+        to: Happening,
+        about: Occurrence,
+    },
+    /// No card on the table can respond, so the window closes without passes.
+    ResponsesMissed,
+    /// A seat responds after all to one of the things that the table has kept open.
+    Reopened {
+        at: usize,
+        seat: Seat,
+    },
+    /// As `StepOpened`, with more to say about it.
+    StepBegan {
+        step: Step,
+        about: Occurrence,
+    },
+    /// The step at this depth of the stack is canceled.
+    StepRemoved {
+        at: usize,
+    },
+    ScriptChanged {
+        at: usize,
+        invocation: Invocation,
+    },
+    LossReduced {
+        at: usize,
+        by: usize,
+    },
+    /// One of the table's draws has another value, or none.
+    DestinyChanged {
+        draw: usize,
+        value: Option<Tally>,
+        redraw: bool,
+    },
+    /// A card's text pays this much.
+    Satisfied {
+        seat: Seat,
+        damage: Num,
+        attrition: Num,
+    },
+    /// With no order, nobody knows where its cards now lie.
+    PileShuffled {
+        seat: Seat,
+        zone: Zone,
+        order: Option<Vec<PieceId>>,
+    },
+    CardsShifted {
+        seat: Seat,
+        from: Zone,
+        to: Destination,
+        count: usize,
+        from_bottom: bool,
+    },
+    /// A player has looked at a pile, or at this many cards of its top.
+    PileSeen {
+        by: Seat,
+        seat: Seat,
+        zone: Zone,
+        count: Option<usize>,
+    },
+    SearchFailed {
+        action: Action,
+    },
+    Stolen {
+        piece: PieceId,
+        seat: Seat,
+    },
+    Noted {
+        note: Note,
+    },
+    Erased {
+        seat: Seat,
+        on: Option<PieceId>,
+        word: String,
+    },
+    Linked {
+        piece: PieceId,
+        cards: Vec<PieceId>,
+    },
+    /// A script goes on at the end of this turn.
+    Deferred {
+        turn: u32,
+        invocation: Invocation,
     },
     /// A script is to run once only this many other steps are under way.
     ScriptWaits {

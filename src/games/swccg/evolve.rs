@@ -3,13 +3,17 @@
 use super::event::{Cause, Event, Flow};
 use super::number::Num;
 use super::pile::Zone;
-use super::table::{Ask, Battle, Invocation, Mark, Pending, Piece, Place, Say, Sequel, Stage};
+use super::table::{Ask, Battle, Invocation, Mark, Occurrence, Piece, Place, Say, Sequel, Stage};
 use super::table::{Step, Table, Until, Use};
-use super::vocabulary::Phase;
+use super::vocabulary::{Happening, Phase};
 use crate::engine::{PieceId, Seat};
 
 impl Table {
     pub fn apply(&mut self, event: &Event) {
+        self.keep_up_missed(event);
+        if self.apply_to_actions(event) {
+            return;
+        }
         match *event {
             Event::ClockSet {
                 turn,
@@ -91,6 +95,7 @@ impl Table {
                     by,
                     turn: self.turn,
                     battle: self.battles,
+                    window: self.window(),
                 });
             }
             Event::UnreadTextUsed { seat, .. } => self.sequel = Sequel::Unread(seat),
@@ -188,8 +193,9 @@ impl Table {
             battle.stage = Stage::Over;
             self.say = Say::to(battle.initiator.other());
         }
-        self.stack.clear();
+        self.clear_stack();
         self.lasting.retain(|it| it.until != Until::Battle);
+        self.notes.retain(|it| it.until != Until::Battle);
     }
 
     fn set_clock(&mut self, turn: u32, active: Seat, phase: Phase, priority: Seat) {
@@ -199,13 +205,24 @@ impl Table {
         }
         (self.turn, self.active, self.phase) = (turn, active, phase);
         self.say = Say::to(priority);
+        self.miss_start_of_phase();
+    }
+
+    fn miss_start_of_phase(&mut self) {
+        let about = Occurrence {
+            seat: self.active,
+            ..Occurrence::default()
+        };
+        self.miss(Happening::PhaseBegan, about);
     }
 
     fn begin_phase(&mut self, phase: Phase) {
         (self.phase, self.begun) = (phase, true);
         self.say = Say::to(self.active);
         self.sequel = Sequel::Nothing;
-        self.stack.clear();
+        self.clear_stack();
+        self.missed.clear();
+        self.miss_start_of_phase();
     }
 
     fn end_turn(&mut self) {
@@ -223,6 +240,10 @@ impl Table {
         (self.lasting).retain(|it| !matches!(it.until, Until::Turn(last) if last <= now));
         self.given.clear();
         self.played.clear();
+        self.former.clear();
+        self.failed_searches.clear();
+        self.deferred.retain(|it| it.0 > now);
+        (self.notes).retain(|it| !matches!(it.until, Until::Turn(last) if last <= now));
     }
 
     fn hand_over(&mut self, from: Seat, passes: u8) {
@@ -235,18 +256,8 @@ impl Table {
     }
 
     fn open(&mut self, seat: Seat, step: Step) {
-        self.steps += 1;
-        self.stack.push(Pending {
-            id: self.steps,
-            seat,
-            step,
-            say: Say::to(match step {
-                Step::Just(..) => seat.other(),
-                _ => seat,
-            }),
-            script: None,
-            about: None,
-        });
+        let pending = self.pending(seat, step, None);
+        self.stack.push(pending);
     }
 
     fn wait(&mut self, depth: usize, invocation: &Invocation) {
@@ -312,7 +323,7 @@ impl Table {
     }
 
     /// Every change of place that can hide or show a card goes through here.
-    fn set_place(&mut self, id: PieceId, to: Place) {
+    pub(super) fn set_place(&mut self, id: PieceId, to: Place) {
         let Piece { owner, place, .. } = self.pieces[id];
         match (place.is_face_up(), to.is_face_up()) {
             (true, false) => self.pieces.left_view(id, owner),
@@ -322,13 +333,19 @@ impl Table {
         self.pieces[id].place = to;
     }
 
-    fn place(&mut self, id: PieceId, to: Place, cause: Cause) {
+    pub(super) fn place(&mut self, id: PieceId, to: Place, cause: Cause) {
         let Piece { owner, place, .. } = self.pieces[id];
         if let Place::In(zone) = place {
             self.pile_mut(owner, zone).remove(id);
         }
         if let Place::In(zone) = to {
-            self.pile_mut(owner, zone).slots.insert(0, Some(id));
+            self.pile_mut(owner, zone)
+                .put(Some(id), cause == Cause::PlacedUnder);
+        }
+        self.former.retain(|it| it.0 != id);
+        self.former.push((id, place));
+        if cause == Cause::Shown {
+            self.set_place(id, Place::Playing);
         }
         if matches!(cause, Cause::Deployed | Cause::Played) {
             self.played.push(id);
@@ -341,6 +358,8 @@ impl Table {
             self.pieces[id] = Piece::new(owner, to);
             self.lasting.retain_mut(|it| it.goes_on_without(id));
             self.given.retain(|(piece, _)| *piece != id);
+            self.notes.retain(|it| it.on != Some(id));
+            self.links.retain(|it| it.0 != id);
         }
     }
 }

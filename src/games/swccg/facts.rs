@@ -41,6 +41,22 @@ pub fn fact(b: &Board, name: &str, words: &mut Words) -> Result<String, Unanswer
             let seat = b.cx.seats().read(words.term("a seat")?)?;
             worked(b, &rules::generation(b, seat))?
         }
+        "noted" => {
+            let term = words.term("a piece or a seat")?;
+            let (seat, on) = match b.cx.seats().find(&term.text) {
+                Some(seat) => (seat, None),
+                None => (
+                    Seat(0),
+                    Some(b.table.pieces.find(
+                        b.cx,
+                        term,
+                        |id| b.place(id).is_in_play(),
+                        |x, y| b.table.alike(x, y),
+                    )?),
+                ),
+            };
+            yes_no(b.table.count_notes(seat, on, &words.term("a word")?.text) > 0)
+        }
         "cost" => cost(b, words)?,
         "drain-size" | "drain-cost" | "battle-cost" => {
             let seat = b.cx.seats().read(words.term("a seat")?)?;
@@ -88,7 +104,9 @@ fn count(b: &Board, seat: Seat, zone: &Term) -> Result<usize, Unanswered> {
             .map(pile)
             .sum::<Result<_, _>>()?,
         "table" => pieces.filter(|(_, it)| it.place.is_in_play()).count(),
-        "out" => pieces.filter(|(_, it)| it.place == Place::Out).count(),
+        word @ ("out" | "stacked" | "outside") => pieces
+            .filter(|(_, it)| it.place.zone() == word && it.place != Place::Hidden)
+            .count(),
         _ => pile(choice(zone, "zone")?)?,
     })
 }

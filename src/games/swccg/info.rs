@@ -51,12 +51,14 @@ pub const INFO: RulesetInfo = RulesetInfo {
         seat("next", ""),
         seat("pass", ""),
         (Actor::Chance, Usage::new("destiny", "N|CARD")),
+        (Actor::Chance, Usage::new("shuffle", "[CARD...] [seed=N]")),
         (Actor::Chance, Usage::new("draw", "CARD")),
         (Actor::Chance, Usage::new("choose", "CARD...")),
     ],
     other_keys: &[
         ("deploy lose play destiny draw", "id"),
         ("drain battle", "at"),
+        ("deploy play", "from"),
         ("move", "on"),
         ("fire play", "to ability"),
         ("fire play use", "mode"),
@@ -82,6 +84,7 @@ pub const INFO: RulesetInfo = RulesetInfo {
         Usage::new("battle-cost", "SEAT LOCATION"),
         Usage::new("draws", "SEAT"),
         Usage::new("flipped", "PIECE"),
+        Usage::new("noted", "PIECE|SEAT WORD"),
         Usage::new("winner", "[battle|game]"),
         Usage::new("count", "SEAT ZONE|life"),
     ],
@@ -133,6 +136,11 @@ pub mod rule {
     pub const BATTLE_DAMAGE: &str = "swccg.battle-damage";
     pub const BATTLE_DESTINY: &str = "swccg.battle-destiny";
     pub const BATTLE_ONCE: &str = "swccg.one-battle";
+    pub const CANCELING: &str = "swccg.canceling";
+    pub const IMPLIED_TARGET: &str = "swccg.implied-target";
+    pub const RETRIEVAL: &str = "swccg.retrieval";
+    pub const SEARCHING: &str = "swccg.searching";
+    pub const SHIELDS: &str = "swccg.defensive-shields";
     pub const CAPACITY: &str = "swccg.capacity";
     pub const CARD_TEXT: &str = "swccg.card-text";
     pub const CARRIED: &str = "swccg.carried-cards";

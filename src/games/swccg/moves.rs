@@ -18,6 +18,16 @@ pub enum Move {
     Named(Seat, Held),
     /// `choose`, by a seat or by chance.
     Answer(Option<Seat>, Reply),
+    /// `chance shuffle`.
+    Shuffle(Order),
+}
+
+/// How a pile lies after a shuffle.
+pub enum Order {
+    Unknown,
+    /// From the top.
+    Given(Vec<PieceId>),
+    Seeded(u64),
 }
 
 /// What is chosen for a script that waits.
@@ -31,6 +41,7 @@ pub enum Drawn {
     Card(Held),
 }
 
+#[derive(Clone)]
 pub enum Verb {
     Activate(usize),
     Drain(PieceId),
@@ -44,10 +55,13 @@ pub enum Verb {
     Move(Journey),
     Draw(usize),
     Act(Attempt),
+    /// A `deploy` or `play` that says where its card comes from.
+    From(Place, Box<Verb>),
     Next,
     Pass,
 }
 
+#[derive(Clone)]
 pub struct Deployment {
     pub card: Held,
     /// A location, or a card that is to carry it.
@@ -56,6 +70,7 @@ pub struct Deployment {
     pub pilot: Option<Held>,
 }
 
+#[derive(Clone)]
 pub struct Journey {
     pub movers: Vec<PieceId>,
     /// A location, or a craft to board.
@@ -64,6 +79,7 @@ pub struct Journey {
 }
 
 /// A `fire`, `use` or `play`.
+#[derive(Clone)]
 pub struct Attempt {
     pub on: Trigger,
     pub card: Held,
@@ -77,14 +93,60 @@ pub struct Attempt {
 pub fn read(b: &Board, by: By, verb: &str, words: &mut Words) -> Result<Move, InputError> {
     match by {
         By::Seat(seat) if verb == "choose" => Ok(Move::Answer(Some(seat), reply(b, words)?)),
-        By::Seat(seat) => Ok(Move::Seat(seat, of_seat(b, seat, verb, words)?)),
+        By::Seat(seat) => {
+            let from = match verb {
+                "deploy" | "play" => words.parsed("from", place_of_origin)?,
+                _ => None,
+            };
+            let verb = of_seat(b, seat, verb, from, words)?;
+            Ok(Move::Seat(
+                seat,
+                from.into_iter()
+                    .fold(verb, |it, from| Verb::From(from, it.into())),
+            ))
+        }
+        _ if verb == "shuffle" => order(b, words).map(Move::Shuffle),
         _ if verb == "destiny" => destiny(b, words),
         _ if verb == "choose" => Ok(Move::Answer(None, reply(b, words)?)),
         _ => named(b, words),
     }
 }
 
-fn of_seat(b: &Board, seat: Seat, verb: &str, words: &mut Words) -> Result<Verb, InputError> {
+fn place_of_origin(term: &Term) -> Result<Place, InputError> {
+    match term.text.eq_ignore_ascii_case("outside") {
+        true => Ok(Place::Outside),
+        false => choice(term, "pile").map(Place::In),
+    }
+}
+
+fn order(b: &Board, words: &mut Words) -> Result<Order, InputError> {
+    if let Some(seed) = words.parsed("seed", number)? {
+        return Ok(Order::Seeded(seed));
+    }
+    let pile = match b.table.step() {
+        Some((seat, Step::Shuffle(zone))) => &b.table.pile(seat, zone).slots[..],
+        _ => &[],
+    };
+    let mut cards = Vec::new();
+    for term in words.rest().iter().filter(|_| !pile.is_empty()) {
+        let is_left = |id| pile.contains(&Some(id)) && !cards.contains(&id);
+        let id = b.table.pieces.pick(b.cx, term, is_left, |_, _| true)?;
+        cards.push(id.ok_or_else(|| term.error(format!("the pile holds no further {term}")))?);
+    }
+    Ok(if cards.is_empty() {
+        Order::Unknown
+    } else {
+        Order::Given(cards)
+    })
+}
+
+fn of_seat(
+    b: &Board,
+    seat: Seat,
+    verb: &str,
+    from: Option<Place>,
+    words: &mut Words,
+) -> Result<Verb, InputError> {
     Ok(match verb {
         "activate" => Verb::Activate(words.optional_term().map_or(Ok(1), count)?),
         "draw" => Verb::Draw(words.optional_term().map_or(Ok(1), count)?),
@@ -97,10 +159,10 @@ fn of_seat(b: &Board, seat: Seat, verb: &str, words: &mut Words) -> Result<Verb,
             let (term, printing) = (words.term("a card")?, words.option("id")?);
             let (to, role) = berth(b, seat, words)?;
             Verb::Deploy(Deployment {
-                card: b.held(seat, Zone::Hand, term, printing)?,
+                card: b.brought(seat, from, term, printing)?,
                 to,
                 role,
-                pilot: words.parsed("with", |it| b.held(seat, Zone::Hand, it, None))?,
+                pilot: words.parsed("with", |it| b.brought(seat, None, it, None))?,
             })
         }
         "destiny" => {
@@ -134,9 +196,9 @@ fn of_seat(b: &Board, seat: Seat, verb: &str, words: &mut Words) -> Result<Verb,
             let role = words.parsed("as", |term| choice(term, "role"))?;
             Verb::Move(Journey { movers, to, role })
         }
-        "fire" => Verb::Act(attempt(b, seat, Trigger::Fire, words)?),
-        "use" => Verb::Act(attempt(b, seat, Trigger::Use, words)?),
-        "play" => Verb::Act(attempt(b, seat, Trigger::Play, words)?),
+        "fire" => Verb::Act(attempt(b, seat, Trigger::Fire, from, words)?),
+        "use" => Verb::Act(attempt(b, seat, Trigger::Use, from, words)?),
+        "play" => Verb::Act(attempt(b, seat, Trigger::Play, from, words)?),
         "next" => Verb::Next,
         _ => Verb::Pass,
     })
@@ -200,18 +262,24 @@ fn loss(b: &Board, seat: Seat, words: &mut Words) -> Result<Verb, InputError> {
     ))
 }
 
-fn attempt(b: &Board, seat: Seat, on: Trigger, words: &mut Words) -> Result<Attempt, InputError> {
+fn attempt(
+    b: &Board,
+    seat: Seat,
+    on: Trigger,
+    from: Option<Place>,
+    words: &mut Words,
+) -> Result<Attempt, InputError> {
     let term = words.term("a card")?;
     let in_reach = |id| b.table.fight().is_none() || b.is_battling(id);
     let card = match on {
-        Trigger::Play => b.held(seat, Zone::Hand, term, words.option("id")?)?,
+        Trigger::Play => b.to_play(seat, from, term, words.option("id")?)?,
         _ => {
             let spent =
                 |id| (b.table.uses.iter()).any(|it| it.card == id && it.battle == b.table.battles);
             let own = |id| b.owner(id) == seat && in_reach(id);
             let any_fresh = (b.table.pieces.matching(b.cx, term)?.into_iter())
                 .any(|id| b.place(id).is_in_play() && own(id) && !spent(id));
-            Held::Known(b.piece(term, |id| own(id) && !(any_fresh && spent(id)))?)
+            Held::Known(b.acting(seat, term, |id| own(id) && !(any_fresh && spent(id)))?)
         }
     };
     let target = match on {
@@ -245,15 +313,24 @@ fn reply(b: &Board, words: &mut Words) -> Result<Reply, InputError> {
     {
         let is_free = |id| !taken.contains(&id);
         let held = match b.pile_in_question() {
-            Some((seat, zone)) => {
-                let there =
-                    |id| b.owner(id) == seat && b.place(id) == Place::In(zone) && is_free(id);
+            Some((seat, place)) => {
+                let there = |id| b.owner(id) == seat && b.place(id) == place && is_free(id);
                 match b.table.pieces.pick(b.cx, term, there, |_, _| true)? {
                     Some(id) => Held::Known(id),
                     None => Held::New(b.new_name(seat, term, None)?),
                 }
             }
-            None => Held::Known(b.piece(term, is_free)?),
+            None => {
+                let pool = b
+                    .selection_in_question()
+                    .and_then(|(of, it)| b.pool(b.scope_of(of), it).ok());
+                let is_there = |id| pool.as_ref().is_some_and(|it| it.contains(&id)) && is_free(id);
+                let alike = |x, y| b.table.alike(x, y);
+                match b.table.pieces.pick(b.cx, term, is_there, alike)? {
+                    Some(id) => Held::Known(id),
+                    None => Held::Known(b.piece(term, is_free)?),
+                }
+            }
         };
         match held {
             Held::Known(id) if !is_free(id) => {

@@ -1,10 +1,11 @@
 //! Finds the piece that a word means, without giving away what lies in a hidden pile.
 
 use super::board::Board;
+use super::card::Wordings;
 use super::pile::Zone;
 use super::printed::Kind;
 use super::table::Place;
-use crate::engine::{Name, PieceId, Seat, unknown};
+use crate::engine::{Known, Name, PieceId, Seat, unknown};
 use crate::record::{InputError, Term};
 
 /// A card that is said to be in a hand or a pile.
@@ -46,21 +47,132 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             })
     }
 
-    /// The card that an action is aimed at: one that is face up, or else in its player's hand.
+    /// The card that an action is aimed at: one that is face up, or that something has just
+    /// happened to, or else one in its player's hand.
     pub fn aimed(
         &self,
         seat: Seat,
         term: &Term,
         fits: impl Fn(PieceId) -> bool,
     ) -> Result<PieceId, InputError> {
-        self.piece(term, fits).or_else(|error| {
-            let in_hand = |id| self.owner(id) == seat && self.place(id) == Place::In(Zone::Hand);
-            let found = self
-                .table
-                .pieces
-                .pick(self.cx, term, in_hand, |_, _| true)?;
-            found.filter(|&id| in_hand(id)).ok_or(error)
-        })
+        let is_answered = |id| self.table.open_occurrences().any(|it| it.card == Some(id));
+        let is_gone = |id| is_answered(id) && !self.place(id).is_in_play();
+        let face_up = self.piece(term, fits);
+        let is_held = |id| self.owner(id) == seat && self.place(id) == Place::In(Zone::Hand);
+        for wanted in [&is_gone as &dyn Fn(_) -> _, &is_held] {
+            if face_up
+                .as_ref()
+                .is_ok_and(|&id| self.place(id).is_in_play())
+            {
+                break;
+            }
+            let found = self.table.pieces.pick(self.cx, term, wanted, |_, _| true)?;
+            if let Some(id) = found.filter(|&id| wanted(id) && (face_up.is_err() || is_gone(id))) {
+                return Ok(id);
+            }
+        }
+        face_up
+    }
+
+    /// The card whose action is taken. One that something has just happened to off the table goes
+    /// before a copy of it in play.
+    pub fn acting(
+        &self,
+        seat: Seat,
+        term: &Term,
+        fits: impl Fn(PieceId) -> bool,
+    ) -> Result<PieceId, InputError> {
+        let is_gone = |id| {
+            !self.place(id).is_in_play()
+                && self.owner(id) == seat
+                && self.table.open_occurrences().any(|it| it.card == Some(id))
+        };
+        match self
+            .table
+            .pieces
+            .pick(self.cx, term, is_gone, |_, _| true)?
+        {
+            Some(id) if is_gone(id) => Ok(id),
+            _ => self.aimed(seat, term, fits),
+        }
+    }
+
+    /// The card that a seat deploys or plays: the one that lies where the move or an offer says,
+    /// else one in hand, else one that is known to lie elsewhere while the hand can hold none.
+    pub fn brought(
+        &self,
+        seat: Seat,
+        from: Option<Place>,
+        term: &Term,
+        printing: Option<&Term>,
+    ) -> Result<Held, InputError> {
+        let hand = Place::In(Zone::Hand);
+        let offered = self
+            .offer_in_question()
+            .and_then(|(of, it)| self.pool(self.scope_of(of), &it.selection).ok());
+        let is_closed = !self.table.pile(seat, Zone::Hand).has_unnamed() && offered.is_none();
+        let is_at = |id, place| self.owner(id) == seat && self.place(id) == place;
+        let is_kept = |id| {
+            self.owner(id) == seat && matches!(self.place(id), Place::Stacked(..) | Place::Outside)
+        };
+        let tiers: [&dyn Fn(PieceId) -> bool; 5] = [
+            &|id| {
+                offered.as_ref().is_some_and(|it| it.contains(&id)) && !self.place(id).is_in_play()
+            },
+            &|id| is_at(id, hand),
+            &|id| is_closed && is_at(id, Place::In(Zone::Reserve)),
+            &|id| is_closed && is_at(id, Place::In(Zone::Lost)),
+            &is_kept,
+        ];
+        let stated = |id| from.is_some_and(|place| is_at(id, place));
+        let tiers = if from.is_some() {
+            &[&stated as &dyn Fn(_) -> _][..]
+        } else {
+            &tiers[..]
+        };
+        for there in tiers {
+            if let Some(id) = self.table.pieces.pick(self.cx, term, there, |_, _| true)? {
+                return Ok(Held::Known(id));
+            }
+        }
+        self.new_name(seat, term, printing).map(Held::New)
+    }
+
+    /// As [`Board::brought`]. An Effect is not played, so a title that one shares means the shield.
+    pub fn to_play(
+        &self,
+        seat: Seat,
+        from: Option<Place>,
+        term: &Term,
+        printing: Option<&Term>,
+    ) -> Result<Held, InputError> {
+        match self.brought(seat, from, term, printing)? {
+            Held::New(name)
+                if self
+                    .cx
+                    .card(&name)
+                    .is_ok_and(|it| it.front.kind != Kind::Interrupt) =>
+            {
+                self.new_shield(seat, term, printing).map(Held::New)
+            }
+            held => Ok(held),
+        }
+    }
+
+    /// As [`Board::new_name`], but the Defensive Shield of that title if there is one.
+    pub fn new_shield(
+        &self,
+        seat: Seat,
+        term: &Term,
+        printing: Option<&Term>,
+    ) -> Result<Name, InputError> {
+        self.table.pieces.admit(term)?;
+        let is_own = |it: &Known<Wordings>| {
+            it.front.facts.side.seat() == seat && it.front.has("defensive shield")
+        };
+        (self.cx.name_card(term, printing, is_own).ok())
+            .filter(|name| self.cx.card(name).is_ok_and(is_own))
+            .map_or_else(|| self.new_name(seat, term, printing), Ok)
     }
 
     pub fn own_piece(&self, seat: Seat, term: &Term) -> Result<PieceId, InputError> {

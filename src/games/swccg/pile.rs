@@ -100,6 +100,15 @@ impl Pile {
         }
     }
 
+    /// Puts a card on top or underneath. Under an uncounted pile it has no known position.
+    pub fn put(&mut self, slot: Slot, is_under: bool) {
+        match (is_under, self.open) {
+            (false, _) => self.slots.insert(0, slot),
+            (true, false) => self.slots.push(slot),
+            (true, true) => {}
+        }
+    }
+
     /// Takes out a card that is here, or one that could be it.
     pub fn remove(&mut self, id: PieceId) {
         let at = |slot| self.slots.iter().position(|&held| held == slot);

@@ -127,7 +127,13 @@ fn piece_to_put(
             }
         }
         None => {
-            let (name, id) = (b.new_name(owner, term, printing)?, b.table.pieces.next_id());
+            let (name, id) = (
+                match place {
+                    Place::Outside => b.new_shield(owner, term, printing)?,
+                    _ => b.new_name(owner, term, printing)?,
+                },
+                b.table.pieces.next_id(),
+            );
 
             play.emit(Event::CardPut { name, owner, place });
             Ok(id)
@@ -161,6 +167,7 @@ fn set_seat(play: &mut Play, seat: Seat, words: &mut Words) -> Result<(), InputE
             play.emit(Event::PileCounted { seat, zone, count });
         }
     }
+    notes(play, seat, None, words)?;
     if let Some(activated) = words.parsed("activated", cards)? {
         play.emit(Event::ActivationGiven { seat, activated });
     }
@@ -183,6 +190,30 @@ fn set_seat(play: &mut Play, seat: Seat, words: &mut Words) -> Result<(), InputE
             power,
             attrition,
         });
+    }
+    Ok(())
+}
+
+/// `note=` and `erase=`, on a card or else on the seat.
+fn notes(
+    play: &mut Play,
+    seat: Seat,
+    on: Option<PieceId>,
+    words: &mut Words,
+) -> Result<(), InputError> {
+    for term in words.list("erase").unwrap_or_default() {
+        let word = term.text.to_lowercase();
+        play.emit(Event::Erased { seat, on, word });
+    }
+    for term in words.list("note").unwrap_or_default() {
+        let (word, until) = (term.text.to_lowercase(), super::table::Until::LeavesPlay);
+        let note = super::table::Note {
+            seat,
+            on,
+            word,
+            until,
+        };
+        play.emit(Event::Noted { note });
     }
     Ok(())
 }
@@ -230,7 +261,16 @@ fn piece_facts(words: &mut Words) -> Result<Vec<Said>, InputError> {
 }
 
 fn set_piece(play: &mut Play, subject: &Term, words: &mut Words) -> Result<(), InputError> {
-    let id = Board::new(play.cx, play.table()).piece(subject, |_| true)?;
+    let b = Board::new(play.cx, play.table());
+    let id = b.piece(subject, |_| true)?;
+    let linked = words
+        .list("link")
+        .map(|terms| terms.iter().map(|it| b.piece(it, |_| true)).collect());
+    let (seat, linked) = (b.owner(id), linked.transpose()?);
+    if let Some(cards) = linked {
+        play.emit(Event::Linked { piece: id, cards });
+    }
+    notes(play, seat, Some(id), words)?;
     piece_facts(words)?
         .iter()
         .for_each(|it| play.emit(it.about(id)));

@@ -90,6 +90,12 @@ fn piece(b: &Board, id: PieceId) -> PieceView {
     for mark in Mark::ALL.into_iter().filter(|&mark| b.is(id, mark)) {
         say(mark.into(), "yes".to_owned());
     }
+    for note in b.table.notes.iter().filter(|it| it.on == Some(id)) {
+        say("note", note.word.clone());
+    }
+    b.table
+        .linked(id)
+        .for_each(|it| say("link", b.title(it).to_owned()));
     PieceView {
         kind: face.kind.to_string(),
         owner: Some(b.owner(id)),

@@ -117,6 +117,16 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
 
     /// A question about the card that fires a weapon.
     pub fn of_shot(&self, weapon: PieceId) -> Query {
-        self.of(self.firer(weapon)).with(weapon)
+        let mut scripts = self
+            .table
+            .stack
+            .iter()
+            .filter_map(|it| it.script.as_deref());
+        Query {
+            aim: scripts
+                .rfind(|it| it.card == weapon)
+                .and_then(|it| it.bound.target),
+            ..self.of(self.firer(weapon)).with(weapon)
+        }
     }
 }

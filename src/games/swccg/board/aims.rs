@@ -3,25 +3,12 @@
 use super::{Board, Scope};
 use crate::ability::{Among, Op, Trigger};
 use crate::engine::{EarlierEdition, Gap, PieceId, Seat};
-use crate::games::swccg::pile::Zone;
+use crate::games::swccg::phrase::title_key;
+use crate::games::swccg::pile::{LARGEST_PILE, Slot, Zone};
 use crate::games::swccg::table::{
-    Action, Invocation, Mark, Occurrence, Place, Sequel, Stage, Step,
+    Action, Ask, Invocation, Mark, Occurrence, Place, Sequel, Stage, Step,
 };
-use crate::games::swccg::vocabulary::{Act, Happening, Script, Selection, Source};
-
-impl From<Source> for Place {
-    fn from(source: Source) -> Self {
-        match source {
-            Source::Hand => Self::In(Zone::Hand),
-            Source::Reserve => Self::In(Zone::Reserve),
-            Source::Force => Self::In(Zone::Force),
-            Source::Used => Self::In(Zone::Used),
-            Source::Lost => Self::In(Zone::Lost),
-            Source::Out => Self::Out,
-            Source::Outside => Self::Outside,
-        }
-    }
-}
+use crate::games::swccg::vocabulary::{Act, Happening, Offer, OwnAct, Script, Selection};
 
 impl<'a, 'e: 'a> Board<'a, 'e> {
     /// Whose text an ability is: on a location, the player whose half it is printed on.
@@ -35,7 +22,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             .stack
             .iter()
             .filter_map(|it| it.script.as_deref());
-        let own = under_way.rfind(|it| it.action() == action);
+        let own = under_way.rfind(|it| it.action().is_use_of(action));
         self.script_under(own.and_then(|it| it.edition), action)
     }
 
@@ -63,34 +50,59 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         self.table.sequel == Sequel::Repeat(weapon) && self.table.say.passes == 0
     }
 
-    /// What can be answered now, if anything has just happened.
-    pub fn just(&self) -> Option<(Happening, Occurrence)> {
-        match (self.table.stack.last(), self.table.fight()) {
-            (Some(top), _) => match (top.step, &top.about) {
-                (Step::Just(happening, _), Some(about)) => Some((happening, (**about).clone())),
-                (Step::Just(happening, card), None) => {
-                    Some((happening, self.occurrence(top.seat, card)))
-                }
-                _ => None,
-            },
-            (None, Some(battle)) if battle.stage == Stage::Initiation => {
-                let about = self.occurrence(battle.initiator, Some(battle.location));
-                Some((Happening::BattleInitiated, about))
-            }
-            (None, _) => None,
-        }
+    /// Whether players answer what is open now in no particular order.
+    pub fn has_no_turns(&self) -> bool {
+        matches!(
+            self.happening(),
+            Some(Happening::LosingForce | Happening::AboutToDraw)
+        )
     }
 
-    /// Something that a seat has done with a card, or at a location, as things now stand.
-    pub fn occurrence(&self, seat: Seat, card: Option<PieceId>) -> Occurrence {
-        let battle = || self.table.fight().map(|it| it.location);
-        Occurrence {
-            seat,
-            card,
-            cards: Vec::new(),
-            location: card.and_then(|id| self.location(id)).or_else(battle),
-            in_battle: card.is_some_and(|id| self.is_battling(id)),
-        }
+    /// Whether the text that holds an ability is canceled.
+    pub fn is_silenced(&self, card: PieceId, script: &Script) -> bool {
+        self.place(card).is_in_play() && self.is_canceled_for(card, self.player(card, script))
+    }
+
+    /// As [`Board::is_silenced`], or it is on an unpiloted craft and does more than deploy a card.
+    pub fn is_idle(&self, card: PieceId, script: &Script) -> bool {
+        let deploys = || script.own_acts().any(|it| matches!(it, OwnAct::Deploy(_)));
+        let is_upkeep = script.on == Trigger::EndOfTurn;
+        self.is_silenced(card, script)
+            || self.place(card).is_in_play() && self.is_unpiloted(card) && !deploys() && !is_upkeep
+    }
+
+    /// Whether an action that is being answered is immune to the card of this title.
+    pub fn is_safe_from(&self, about: &Occurrence, title: &str) -> bool {
+        let title = title_key(title);
+        let is_it = |own: &str| title.split(" & ").any(|it| it == title_key(own));
+        about.safe_from.iter().any(|it| is_it(it))
+            || about
+                .card
+                .is_some_and(|id| self.face(id).immunities(is_it).any(|it| it.when.is_none()))
+    }
+
+    /// The part of a pile that a selection looks through, unless nobody has counted it.
+    pub fn slots_seen(
+        &self,
+        scope: Scope<'_, 'a, 'e>,
+        selection: &Selection,
+    ) -> Result<Option<Vec<Slot>>, Gap> {
+        let pile = selection.pile(scope.bound.you);
+        let Some((seat, zone)) = pile.and_then(|(seat, it)| Some((seat, Place::from(it).pile()?)))
+        else {
+            return Ok(None);
+        };
+        let pile = self.table.pile(seat, zone);
+        let count = |it| scope.amount(it).map(|it| it.cards().min(LARGEST_PILE));
+        let (slots, unseen) = (
+            pile.slots.iter().copied(),
+            std::iter::repeat_n(None, LARGEST_PILE * usize::from(pile.open)),
+        );
+        Ok(match (&selection.top, &selection.bottom) {
+            (Some(top), _) => Some(slots.chain(unseen).take(count(top)?).collect()),
+            (_, Some(bottom)) => Some(slots.chain(unseen).rev().take(count(bottom)?).collect()),
+            _ => (!pile.open).then(|| slots.collect()),
+        })
     }
 
     /// Where the seat's opponent has just initiated a battle or a Force drain.
@@ -114,6 +126,10 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     ) -> Result<Vec<PieceId>, Gap> {
         let you = scope.bound.you;
         if let Some((seat, pile)) = selection.pile(you) {
+            if selection.top.is_some() || selection.bottom.is_some() {
+                let slots = self.slots_seen(scope, selection)?;
+                return Ok(slots.into_iter().flatten().flatten().collect());
+            }
             let pieces = self.table.pieces.iter();
             let there = pieces.filter(|(_, it)| it.owner == seat && it.place == pile.into());
             return Ok(there
@@ -121,12 +137,14 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
                 .filter(|&id| id != scope.card)
                 .collect());
         }
+        let answered = scope.bound.action.as_ref().and_then(|it| it.card);
         let mut cards = match (&selection.from, selection.among) {
             (Some(from), _) => scope.cards(from)?,
-            (None, Among::Pending) => {
-                Vec::from_iter(scope.bound.action.as_ref().and_then(|it| it.card))
+            (None, Among::Pending) => Vec::from_iter(answered),
+            (None, _) => {
+                let played = answered.filter(|&id| self.place(id) == Place::Playing);
+                self.cards().chain(played).collect()
             }
-            (None, _) => self.cards().collect(),
         };
         cards.retain(|&id| {
             selection
@@ -141,15 +159,34 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         let invocation = self.table.running()?;
         match self.script(invocation.action())?.ops.get(invocation.step)? {
             Op::Act(Act::Select(selection)) => Some((invocation, selection)),
+            Op::Act(Act::Own(act)) => Some((invocation, act.search()?)),
             _ => None,
         }
     }
 
+    /// The script that waits for a move, and its offer.
+    pub fn offer_in_question(&self) -> Option<(&'a Invocation, &'e Offer)> {
+        let invocation = self
+            .table
+            .running()
+            .filter(|it| it.asks == Some(Ask::Move))?;
+        match self.script(invocation.action())?.ops.get(invocation.step)? {
+            Op::Act(Act::Own(act)) => Some((invocation, act.offer()?)),
+            _ => None,
+        }
+    }
+
+    /// Whether that selection is a search of a pile.
+    pub fn is_searching(&self) -> bool {
+        self.pile_in_question()
+            .is_some_and(|it| it.1 != Place::In(Zone::Hand))
+    }
+
     /// The pile that this script looks through, if it looks through one.
-    pub fn pile_in_question(&self) -> Option<(Seat, Zone)> {
+    pub fn pile_in_question(&self) -> Option<(Seat, Place)> {
         let (invocation, selection) = self.selection_in_question()?;
         let (seat, pile) = selection.pile(invocation.bound.you)?;
-        Some((seat, Place::from(pile).pile()?))
+        Some((seat, pile.into()))
     }
 
     /// Whether a card is among those of a selection, fits it, and is not immune to its card.
@@ -159,8 +196,16 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         selection: &Selection,
         id: PieceId,
     ) -> Result<bool, Gap> {
-        Ok(self.pool(scope, selection)?.contains(&id)
-            && !self.is_immune_to(id, scope.card)
-            && selection.fits(scope, id)?)
+        Ok(self.pool(scope, selection)?.contains(&id) && self.admits(scope, selection, id)?)
+    }
+
+    /// Whether a card fits a selection, wherever it is, and is not immune to the selection's card.
+    pub fn admits(
+        &self,
+        scope: Scope<'_, 'a, 'e>,
+        selection: &Selection,
+        id: PieceId,
+    ) -> Result<bool, Gap> {
+        Ok(selection.fits(scope, id)? && !self.is_immune_to(id, scope.card))
     }
 }

@@ -11,6 +11,9 @@ use crate::games::swccg::vocabulary::{Figure, Side};
 impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
     pub(super) fn of_card(&self, id: PieceId, name: &str, args: &[Value]) -> Answer {
         let board = self.scope.board;
+        if let Some(answer) = self.of_card_off_table(id, name, args) {
+            return answer;
+        }
         Ok(match (name, args) {
             ("is", [Value::Text(text)]) => {
                 let which = self.formula.quoted_trait(text);

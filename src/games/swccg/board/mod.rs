@@ -8,12 +8,14 @@ mod figures;
 mod geography;
 mod immunity;
 mod modifiers;
+mod moments;
 mod names;
 mod player_names;
 mod presence;
 mod printed;
 mod relations;
 mod scope;
+mod script_names;
 mod titles;
 
 use std::cell::{Cell, OnceCell, RefCell};

@@ -2,10 +2,9 @@
 
 use super::Scope;
 use super::relations::FAR;
-use crate::ability::{Trigger, Vocabulary, names};
+use crate::ability::{Vocabulary, names};
 use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::number::Num;
-use crate::games::swccg::table::{DestinyKind, Purpose};
 use crate::games::swccg::vocabulary::{Formula, Side, Words};
 use crate::script::{self, Type};
 
@@ -60,7 +59,9 @@ impl<'a, 'e: 'a> script::Scope for Reading<'_, 'a, 'e> {
             ..
         } = self.scope;
         let (table, own) = (board.table, self.scope.card);
-        let drawn = || table.draws.last().map(|draw| draw.purpose);
+        if let Some(answer) = self.of_script(name) {
+            return answer;
+        }
         Ok(match name {
             "self" => card(own),
             "host" => card(board.host(own)),
@@ -93,13 +94,6 @@ impl<'a, 'e: 'a> script::Scope for Reading<'_, 'a, 'e> {
                 .into(),
             "repeating" => board.has_just_fired(own).into(),
             "reacting" => board.react_location(query.seat).is_some().into(),
-            "battle_destiny" => (drawn() == Some(Purpose::Battle(DestinyKind::Battle))).into(),
-            "weapon_destiny" => Value::Bool(match drawn() {
-                Some(Purpose::Test(action)) => board
-                    .script(action)
-                    .is_some_and(|it| it.on == Trigger::Fire),
-                _ => false,
-            }),
             _ => return Err(self.scope.fault(&format!("there is no `{name}`"))),
         })
     }
@@ -109,7 +103,7 @@ impl<'a, 'e: 'a> script::Scope for Reading<'_, 'a, 'e> {
             Object::Card(Some(id)) => self.of_card(id, name, args),
             Object::Card(None) => self.of_no_card(name),
             Object::Player(seat) => self.of_player(seat, name, args),
-            Object::Action => Ok(self.of_action(name)),
+            Object::Action => self.of_action(name, args),
         }
     }
 
@@ -139,17 +133,5 @@ impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
             Some(Type::Text | Type::OneOf(_)) => "".into(),
             _ => return Err(self.scope.fault(&format!("a missing card has no `{name}`"))),
         })
-    }
-
-    fn of_action(&self, name: &str) -> Value {
-        let nothing = Default::default();
-        let about = self.scope.bound.action.as_ref().unwrap_or(&nothing);
-        match name {
-            "player" => player(about.seat),
-            "card" => card(about.card),
-            "cards" => cards(about.cards.iter().copied()),
-            "location" => card(about.location),
-            _ => about.in_battle.into(),
-        }
     }
 }

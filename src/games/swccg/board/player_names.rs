@@ -13,6 +13,7 @@ impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
         let count = |zone| board.pile_size(seat, zone);
         Ok(match name {
             "opponent" => player(seat.other()),
+            "notes" => self.notes_on(seat, args)?,
             "side" => side(seat),
             "turns" => Value::Int((i64::from(table.turn) + i64::from(table.active == seat)) / 2),
             "out" => cards(own.filter(|(_, it)| it.place == Place::Out).map(|it| it.0)),

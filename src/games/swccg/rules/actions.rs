@@ -1,103 +1,25 @@
-//! Whether a card's action may be taken: `fire`, `use` and `play`.
+//! A card's actions: `fire`, `use` and `play`.
 
 use super::findings::{board, identify};
-use super::{effects, leaving, moment, phases, piles, triggers, turn, weapons};
+use super::meaning::{self, Meant};
+use super::terms::Terms;
+use super::{
+    effects, leaving, moment, obstacles, phases, piles, triggers, turn, uniqueness, weapons,
+};
 use crate::ability::{Formulas, Key, Trigger};
-use crate::engine::{Doubt, Gap, PieceId, Seat, Sway};
+use crate::engine::{Doubt, PieceId, Seat, Sway};
 use crate::games::swccg::Play;
 use crate::games::swccg::board::{Board, Query};
 use crate::games::swccg::event::{Cause, Event};
 use crate::games::swccg::info::rule;
 use crate::games::swccg::moves::Attempt;
-
 use crate::games::swccg::pile::Zone;
 use crate::games::swccg::printed::Kind;
-use crate::games::swccg::table::{Action, Invocation, Mark, Occurrence, Place, Step};
+use crate::games::swccg::table::{Invocation, Mark, Place, Step};
 use crate::games::swccg::tally::Tally;
 use crate::games::swccg::vocabulary::{
-    Act, Deed, Figure, Happening, OwnAct, PlayedAs, Script, Timing, Topic,
+    Act, Destination, Figure, Happening, OwnAct, PlayedAs, Script, Timing, Topic,
 };
-
-/// The actions that an attempt could mean: the one it numbers, else those that fit the moment, else
-/// the card's first.
-fn meanings(b: &Board, seat: Seat, card: PieceId, attempt: &Attempt) -> Vec<Action> {
-    let action = |ability| Action {
-        seat,
-        card,
-        ability,
-        target: attempt.target,
-        to: attempt.to,
-    };
-    if let Some((_, Step::Choose(forced))) = b.table.step()
-        && (forced.card, forced.seat) == (card, seat)
-    {
-        return vec![action(forced.ability)];
-    }
-    let in_mode = |it: &&Script| {
-        let is_named = |mode: &String| {
-            it.mode
-                .as_ref()
-                .is_some_and(|own| own.eq_ignore_ascii_case(mode))
-        };
-        attempt.mode.as_ref().is_none_or(is_named)
-    };
-    let mut own = b
-        .face(card)
-        .on(attempt.on)
-        .filter(|it| b.player(card, it) == seat)
-        .filter(in_mode);
-    let fits = |it: &&Script| {
-        attempt.nth.is_none()
-            && moment::is_open(b, seat, it)
-            && moment::may_fit(b, action(it.id), it)
-    };
-    let mut found: Vec<_> = own.clone().filter(fits).collect();
-    if found.is_empty() {
-        found.extend(own.nth(attempt.nth.map_or(0, |nth| nth - 1)));
-    }
-    found.into_iter().map(|it| action(it.id)).collect()
-}
-
-fn deed(on: Trigger) -> Deed {
-    match on {
-        Trigger::Fire => Deed::Fire,
-        Trigger::Play => Deed::Play,
-        _ => Deed::Use,
-    }
-}
-
-/// The card's own unread sentences that could be the action that is meant.
-fn unread_actions(b: &Board, seat: Seat, card: PieceId, on: Trigger) -> Vec<Doubt> {
-    let ((), mut doubts) = b.cx.doubts_of(|| b.inquire(deed(on), &[card], Some(seat)));
-    doubts.retain(|it| it.piece == Some(card) && it.sway != Sway::Restricts);
-    doubts
-}
-
-/// Where a card could be meant in several ways, the move must say which.
-fn check_meaning(b: &Board, attempt: &Attempt, meanings: &[Action], script: &Script) {
-    let (card, seat) = (meanings[0].card, meanings[0].seat);
-    if attempt.nth.is_some()
-        || attempt.mode.is_some()
-        || attempt.on == Trigger::Fire
-        || !b.cx.is_clear()
-    {
-        return;
-    }
-    let has_others = !unread_actions(b, seat, card, attempt.on).is_empty();
-    if meanings.len() > 1 || has_others && moment::timing(script) == Some(Timing::Usual) {
-        let title = crate::record::quote(b.title(card));
-        b.undecided(Some(Gap::fact(
-            format_args!("{title} can be used in several ways; `gavel cards show` lists those that gavel plays, in order."),
-            format_args!("{} {} {title} ability=N", b.name(seat), attempt.on),
-        )));
-    } else if has_others {
-        let title = b.title(card);
-        (b.cx).assume(format_args!(
-            "{title} is used for the action that gavel understands.{}",
-            aloud(script)
-        ));
-    }
-}
 
 pub fn check(b: &Board, seat: Seat, attempt: &Attempt) {
     let mut card = PieceId(0);
@@ -105,120 +27,134 @@ pub fn check(b: &Board, seat: Seat, attempt: &Attempt) {
         card = identify(play, seat, Zone::Hand, &attempt.card)
     });
     let named = Board::new(b.cx, &table);
-    let is_held = || b.in_hand(seat, rule::CARD_TEXT, &attempt.card);
+    let is_held = || match named.face(card).has("defensive shield") {
+        true => b.forbid(
+            rule::SHIELDS,
+            format_args!("No card lets {} play a Defensive Shield now.", b.name(seat)),
+        ),
+        false => b.in_hand(seat, rule::CARD_TEXT, &attempt.card),
+    };
     if attempt.on != Trigger::Play || named.unless_unread(Topic::Fetch, (seat, &[card]), is_held) {
-        check_card(&named, seat, card, attempt);
+        check_card(&named, seat, card, attempt, &Terms::default());
         b.undecided(named.breakage());
     }
 }
 
-fn check_card(b: &Board, seat: Seat, card: PieceId, attempt: &Attempt) {
-    let (title, kind) = (b.title(card), b.face(card).kind);
-    let (name, playing) = (b.name(seat), attempt.on == Trigger::Play);
-    let usable = match playing {
-        true => b.face(card).facts.side.seat() == seat,
-        false => b.place(card).is_in_play() && (b.owner(card) == seat || kind == Kind::Location),
+/// Judges all but where the card comes from. On another card's terms, it is its player's action.
+pub fn check_card(b: &Board, seat: Seat, card: PieceId, attempt: &Attempt, terms: &Terms) {
+    let (title, name, is_offered) = (b.title(card), b.name(seat), terms.source.is_some());
+    let meant = meaning::of(b, seat, card, attempt, is_offered);
+    let usable = match attempt.on {
+        Trigger::Play => {
+            b.face(card).facts.side.seat() == seat || b.owner(card) == seat && is_offered
+        }
+        _ if meant.is_some() => true,
+        _ => {
+            b.place(card).is_in_play()
+                && (b.owner(card) == seat || b.face(card).kind == Kind::Location)
+        }
     };
     if !b.require(
         rule::CARD_TEXT,
         usable,
         format_args!("{title} is not {name}'s to use."),
-    ) || attempt.on == Trigger::Fire && !weapons::check_moment(b, seat, card)
+    ) || attempt.on == Trigger::Fire && !is_offered && !weapons::check_moment(b, seat, card)
     {
         return;
     }
     if attempt.on != Trigger::Fire {
         let why = |source| format!("The text of {} does not allow that.", b.title(source));
-        b.cards_allow(
-            deed(attempt.on),
-            Query {
-                other: attempt.target,
-                ..Query::side(seat, card)
-            },
-            why,
-        );
+        let query = Query {
+            other: attempt.target,
+            ..Query::side(seat, card)
+        };
+        b.cards_allow(meaning::deed(attempt.on), query, why);
     }
-    let meanings = meanings(b, seat, card, attempt);
-    let Some((action, script)) = meanings.first().and_then(|&it| Some((it, b.script(it)?))) else {
-        if playing && b.face(card).has("defensive shield") {
-            b.for_judge(
-                rule::CARD_TEXT,
-                "gavel does not play bringing a Defensive Shield to the table.",
-            );
-            return;
-        }
-        let unread = unread_actions(b, seat, card, attempt.on);
-        let may_be_meant = !(unread.is_empty() || playing && b.face(card).fights());
-        b.by_text(
-            card,
-            may_be_meant,
-            format_args!("{title} has no such action."),
-        );
-        for doubt in unread {
-            b.cx.doubt(Doubt {
-                sway: Sway::Either,
-                ..doubt
-            });
-        }
-        return;
+    if attempt.on == Trigger::Play && b.face(card).has("defensive shield") {
+        return check_shield(b, card, meant.as_ref());
+    }
+    let Some(meant @ Meant { script, .. }) = &meant else {
+        return refuse_unknown(b, seat, card, attempt.on);
     };
+    let has_say = || is_offered || b.has_no_turns() || turn::has_say(b, seat);
     let timely = match (script.on, moment::timing(script)) {
-        (Trigger::Fire, _) => weapons::check(b, action, script),
+        (Trigger::Fire, _) if is_offered => {
+            weapons::check_out_of_turn(b, meant.invocation.action())
+        }
+        (Trigger::Fire, _) => weapons::check(b, meant.invocation.action(), script),
         (Trigger::Whenever, _) => true,
+        _ if moment::lends_a_card(script) && b.happening().is_some() => has_say(),
         (_, Some(Timing::Phase(phase)))
             if seat == b.table.active
+                && !is_offered
                 && moment::is_its_turn(b, seat, script)
                 && !moment::responds(b, script) =>
         {
             turn::in_phase(b, seat, phase)
         }
-        _ if moment::is_open(b, seat, script) => turn::has_say(b, seat),
+        _ if moment::is_open(b, seat, script) => has_say(),
         _ => b.not_now(
             rule::CARD_TEXT,
             format_args!("{title} is used {}.", moment::described(script)),
         ),
     };
     if timely {
-        check_text(b, &moment::invocation(b, action, script), script);
-        check_meaning(b, attempt, &meanings, script);
+        check_text(b, &meant.invocation, script, terms);
+        meaning::check(b, attempt, meant);
     }
 }
 
-/// An ability's wording as one more sentence, unless it is in terms that cannot be read aloud.
-fn aloud(script: &Script) -> String {
-    match script.says.contains('`') {
-        true => String::new(),
-        false => format!(" {}", script.says),
+/// The card has no such action, unless one of its unread sentences is that.
+fn refuse_unknown(b: &Board, seat: Seat, card: PieceId, on: Trigger) {
+    let unread = meaning::unread_actions(b, seat, card, on);
+    let may_be_meant = !(unread.is_empty() || on == Trigger::Play && b.face(card).fights());
+    let why = format_args!("{} has no such action.", b.title(card));
+    b.by_text(card, may_be_meant, why);
+    for doubt in unread {
+        let sway = Sway::Either;
+        b.cx.doubt(Doubt { sway, ..doubt });
     }
 }
 
-fn check_text(b: &Board, invocation: &Invocation, script: &Script) {
-    let (card, action, scope) = (invocation.card, invocation.action(), b.scope_of(invocation));
-    let (title, says) = (b.title(card), aloud(script));
-    b.inquire(Topic::Text, &[card], Some(action.seat));
-    let working = !b.is_canceled(card) && !b.is_unpiloted(card);
-    b.by_text(
-        card,
-        working,
-        format_args!("The text of {title} is not working."),
+fn check_shield(b: &Board, card: PieceId, meant: Option<&Meant>) {
+    let table = b.cx.preview(b.table, |play| {
+        leaving::relocate(play, card, Place::Table, Cause::Played)
+    });
+    let there = Board::trying(b.cx, &table, card);
+    uniqueness::check(&there, card);
+    let bound = crate::games::swccg::table::Bindings::new(b.owner(card));
+    let way = meant
+        .map(|it| it.script)
+        .or(b.face(card).on(Trigger::Deploy).next());
+    if let Some(holds) =
+        way.and_then(|it| b.cx.known(b.scope(card, &bound).holds(it.when.as_ref())))
+    {
+        b.by_text(
+            card,
+            holds,
+            format_args!("The condition of {} is not met.", b.title(card)),
+        );
+    }
+    b.allow(
+        rule::SHIELDS,
+        format_args!("{} is played on the table.", b.title(card)),
     );
-    if let (Trigger::Play, Some(most)) = (script.on, b.face(card).facts.copies) {
-        let played = b
-            .table
-            .played
-            .iter()
-            .filter(|&&id| b.face(id).key == b.face(card).key);
-        let why = format_args!("Only {most} of {title} can be played in a turn.");
-        b.require(rule::UNIQUENESS, played.count() < most.into(), why);
+}
+
+fn check_text(b: &Board, invocation: &Invocation, script: &Script, terms: &Terms) {
+    let (card, action, scope) = (invocation.card, invocation.action(), b.scope_of(invocation));
+    let (title, says) = (b.title(card), meaning::aloud(script));
+    b.inquire(Topic::Text, &[card], Some(action.seat));
+    let why = format_args!("The text of {title} is not working.");
+    b.by_text(card, !b.is_idle(card, script), why);
+    if script.on == Trigger::Play {
+        check_copies(b, card);
     }
     let why = format_args!("{title} has been used as often as it may be.{says}");
     b.by_text(card, !moment::is_spent(b, action, script), why);
     if let Some(holds) = b.cx.known(scope.holds(script.when.as_ref())) {
-        b.by_text(
-            card,
-            holds,
-            format_args!("The condition of {title} is not met.{says}"),
-        );
+        let why = format_args!("The condition of {title} is not met.{says}");
+        b.by_text(card, holds, why);
     }
     for (key, named) in [(Key::Target, action.target), (Key::To, action.to)] {
         match (script.selection(key), named) {
@@ -235,6 +171,9 @@ fn check_text(b: &Board, invocation: &Invocation, script: &Script) {
             }
             _ => {}
         }
+    }
+    if b.cx.is_clear() {
+        obstacles::check(b, invocation, script);
     }
     for cost in &script.costs {
         if let Act::Own(OwnAct::LoseForce {
@@ -253,42 +192,67 @@ fn check_text(b: &Board, invocation: &Invocation, script: &Script) {
             );
         }
     }
-    if let Some(cost) = b.cx.known(force_cost(b, invocation, script).value()) {
+    if let Some(cost) = b.cx.known(force_cost(b, invocation, script, terms).value()) {
         piles::can_use(b, action.seat, cost);
     }
 }
 
-/// The Force that an action uses.
-fn force_cost(b: &Board, invocation: &Invocation, script: &Script) -> Tally {
-    let own = b.force_cost(invocation.card, script, &invocation.bound);
+/// An Interrupt's dots limit how many are played in a turn.
+fn check_copies(b: &Board, card: PieceId) {
+    const UNRESTRICTED: usize = 99;
+    let face = b.face(card);
+    let played = b
+        .table
+        .played
+        .iter()
+        .filter(|&&id| b.face(id).key == face.key);
+    let played = played.count();
+    if played == 0 {
+        return;
+    }
+    let printed = Tally::of(
+        "printed",
+        face.facts.copies.map_or(UNRESTRICTED, usize::from).into(),
+    );
+    if let Some(most) =
+        b.cx.known(b.modify(printed, b.of(card), Figure::Copies).value())
+    {
+        let why = format_args!("Only {most} of {} can be played in a turn.", b.title(card));
+        b.require(rule::UNIQUENESS, played < most.cards(), why);
+    }
+}
+
+/// The Force that an action uses, with any separate cost.
+fn force_cost(b: &Board, invocation: &Invocation, script: &Script, terms: &Terms) -> Tally {
+    let (card, bound) = (invocation.card, &invocation.bound);
+    let own = b.force_cost(card, script, bound);
     let mut cost = Tally::of("printed", own.clone().unwrap_or_default());
     cost.doubt(own.err());
-    match script.on {
-        Trigger::Fire => b
-            .modify(cost, b.of_shot(invocation.card), Figure::WeaponCost)
-            .at_least_zero(),
-        _ => cost,
-    }
+    let (query, separate) = match script.on {
+        Trigger::Fire => {
+            let query = Query {
+                aim: bound.target,
+                ..b.of_shot(card)
+            };
+            cost = b.modify(cost, query, Figure::WeaponCost).at_least_zero();
+            (query, Figure::WeaponSurcharge)
+        }
+        Trigger::Play => (Query::side(bound.you, card), Figure::PlayCost),
+        _ => return cost,
+    };
+    let (mut cost, separate) = (
+        terms.price(b, cost),
+        b.modify(Tally::default(), query, separate),
+    );
+    cost.include("as a separate cost", &separate.at_least_zero());
+    cost
 }
 
 pub fn enact(play: &mut Play, seat: Seat, attempt: &Attempt) {
     let card = identify(play, seat, Zone::Hand, &attempt.card);
     let b = board(play);
-    let action = meanings(&b, seat, card, attempt).first().copied();
-    let found = action.and_then(|it| Some((it, b.script(it)?)));
-    let found = found.map(|(action, script)| (moment::invocation(&b, action, script), script));
-    let cost = found
-        .as_ref()
-        .map(|(it, script)| force_cost(&b, it, script).total());
-    let script = found.as_ref().map(|(_, script)| *script);
-    let used = script
-        .and_then(|it| it.played_as)
-        .map_or(b.has(card, "used"), |it| it == PlayedAs::UsedInterrupt);
-    let spent = match b.face(card).kind {
-        Kind::Interrupt => Place::In(if used { Zone::Used } else { Zone::Lost }),
-        _ => Place::Table,
-    };
-    let by = (attempt.on == Trigger::Fire).then(|| b.firer(card));
+    let meant = meaning::of(&b, seat, card, attempt, false);
+    let script = meant.as_ref().map(|it| it.script);
     let own_timing = script
         .filter(|it| !moment::responds(&b, it))
         .and_then(moment::timing);
@@ -300,41 +264,99 @@ pub fn enact(play: &mut Play, seat: Seat, attempt: &Attempt) {
         }
         _ => {}
     }
-    piles::spend(play, seat, cost.unwrap_or_default());
-    if attempt.on == Trigger::Play {
-        leaving::relocate(play, card, spent, Cause::Played);
+    begin(
+        play,
+        (seat, card),
+        attempt,
+        meant,
+        (&Terms::default(), None),
+    );
+}
+
+/// Where an Interrupt goes once it has been played.
+fn resting_place(b: &Board, card: PieceId, script: Option<&Script>) -> Destination {
+    let printed = script.and_then(|it| it.played_as);
+    let is_used = printed.map_or(b.face(card).has("used"), |it| it == PlayedAs::UsedInterrupt);
+    match (is_used || b.has(card, "plays as used")) && !b.has(card, "plays as lost") {
+        true => Destination::Used,
+        false => Destination::Lost,
     }
-    let Some((invocation, script)) = found else {
-        play.emit(Event::UnreadTextUsed { seat, card });
-        if let Some(piece) = attempt.target.filter(|_| by.is_some()) {
-            play.emit(Event::Marked {
-                piece,
-                mark: Mark::ShotAt,
-                on: true,
-            });
+}
+
+/// Pays for an action and sets it going. `then` is where an Interrupt must end up, whatever happens.
+pub fn begin(
+    play: &mut Play,
+    (seat, card): (Seat, PieceId),
+    attempt: &Attempt,
+    meant: Option<Meant>,
+    (terms, then): (&Terms, Option<Destination>),
+) {
+    let b = board(play);
+    let cost = (meant.as_ref()).map(|it| force_cost(&b, &it.invocation, it.script, terms).total());
+    let to = then.unwrap_or_else(|| resting_place(&b, card, meant.as_ref().map(|it| it.script)));
+    let (is_playing, is_interrupt) = (
+        attempt.on == Trigger::Play,
+        b.face(card).kind == Kind::Interrupt,
+    );
+    let is_shield = is_playing && b.face(card).has("defensive shield");
+    let by = (attempt.on == Trigger::Fire).then(|| b.firer(card));
+    piles::spend(play, seat, cost.unwrap_or_default());
+    let Some(Meant {
+        invocation, script, ..
+    }) = meant.filter(|it| !is_shield || !it.script.ops.is_empty())
+    else {
+        if is_playing {
+            leaving::relocate(
+                play,
+                card,
+                if is_interrupt {
+                    to.into()
+                } else {
+                    Place::Table
+                },
+                Cause::Played,
+            );
         }
-        return;
+        return match is_shield {
+            true => triggers::happen_to(play, Happening::Deployed, card),
+            false => use_unread(play, seat, card, attempt.target.filter(|_| by.is_some())),
+        };
     };
     play.emit(Event::TextUsed {
         action: invocation.action(),
         by,
     });
-    // What is put on the stack last happens first: the costs, the results, then the responses.
-    if let Some(firer) = by {
-        let about = board(play).occurrence(seat, Some(firer));
-        triggers::happen(
-            play,
-            Happening::Fired,
-            &Occurrence {
-                cards: vec![card],
-                ..about
-            },
+    // What is put on the stack last happens first: the costs, the responses, then the results.
+    if is_playing && is_interrupt {
+        leaving::relocate(play, card, Place::Playing, Cause::Played);
+        let step = Step::Spent {
+            card,
+            to,
+            is_fixed: then.is_some(),
+        };
+        play.emit(Event::StepOpened { seat, step });
+    } else if is_playing {
+        leaving::relocate(play, card, Place::Table, Cause::Played);
+    }
+    if by.is_some() {
+        let (step, about) = (
+            Step::Due(Happening::Fired),
+            triggers::of_action(&board(play), &invocation, script),
         );
+        play.emit(Event::StepBegan { step, about });
     }
     triggers::queue(play, invocation.clone());
-    if attempt.on == Trigger::Play {
-        let about = board(play).occurrence(seat, Some(card));
-        triggers::set_off(play, Happening::Played, &about);
+    if !script.own_acts().any(|it| matches!(it, OwnAct::Announce)) {
+        triggers::announce(play, &invocation, script);
     }
     effects::pay_other_costs(play, &invocation, script);
+}
+
+/// A judge has let text be used that gavel does not play, perhaps in a shot at a card.
+fn use_unread(play: &mut Play, seat: Seat, card: PieceId, shot_at: Option<PieceId>) {
+    play.emit(Event::UnreadTextUsed { seat, card });
+    if let Some(piece) = shot_at {
+        let (mark, on) = (Mark::ShotAt, true);
+        play.emit(Event::Marked { piece, mark, on });
+    }
 }

@@ -2,9 +2,9 @@
 
 use super::findings::{board, identify};
 use super::{piles, triggers, turn};
-use crate::engine::{Gap, Seat};
+use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::Play;
-use crate::games::swccg::board::Board;
+use crate::games::swccg::board::{Board, Query};
 use crate::games::swccg::card::Face;
 use crate::games::swccg::event::{Event, Flow};
 use crate::games::swccg::info::rule;
@@ -12,8 +12,9 @@ use crate::games::swccg::moves::Drawn;
 use crate::games::swccg::naming::Held;
 use crate::games::swccg::number::Num;
 use crate::games::swccg::pile::Zone;
-use crate::games::swccg::table::{DestinyKind, Draw, Purpose, Sequel, Stage, Step};
-use crate::games::swccg::vocabulary::{Happening, Topic};
+use crate::games::swccg::table::{DestinyKind, Draw, Occurrence, Purpose, Sequel, Stage, Step};
+use crate::games::swccg::tally::Tally;
+use crate::games::swccg::vocabulary::{Figure, Happening, Topic};
 
 pub fn check(b: &Board, seat: Seat, kind: DestinyKind, draws: Option<usize>) {
     let id = match kind {
@@ -50,6 +51,9 @@ pub fn check(b: &Board, seat: Seat, kind: DestinyKind, draws: Option<usize>) {
             true => b.allow(id, why),
             false => b.forbid(id, why),
         };
+        if let Some(cost) = b.cx.known(cost(b, seat, Purpose::Battle(kind)).value()) {
+            piles::can_use(b, seat, cost);
+        }
         if b.table.pile(seat, Zone::Reserve).holds(all.cards()) == Some(false) {
             b.allow(
                 rule::EMPTY_RESERVE,
@@ -57,6 +61,35 @@ pub fn check(b: &Board, seat: Seat, kind: DestinyKind, draws: Option<usize>) {
             );
         }
     }
+}
+
+/// The Force that a seat must use to draw one card.
+fn cost(b: &Board, seat: Seat, purpose: Purpose) -> Tally {
+    match (purpose, b.table.fight()) {
+        (Purpose::Battle(DestinyKind::Battle), Some(battle)) => {
+            let query = Query::side(seat, battle.location);
+            (b.modify(Tally::default(), query, Figure::BattleDestinyCost)).at_least_zero()
+        }
+        _ => Tally::default(),
+    }
+}
+
+/// Whether a draw fails for want of a card, or of the Force to draw it.
+pub fn must_fail(b: &Board, seat: Seat, purpose: Purpose) -> bool {
+    let (cost, _) = b.cx.doubts_of(|| cost(b, seat, purpose).total().cards());
+    b.table.pile(seat, Zone::Reserve).is_empty()
+        || b.table.pile(seat, Zone::Force).holds(cost) == Some(false)
+}
+
+/// One draw's value, with what the responses to its action and the text on the table add to any draw.
+fn value(b: &Board, seat: Seat, purpose: Purpose, number: Num, card: Option<PieceId>) -> Tally {
+    let mut value = b.draw_value(seat, purpose, number, card);
+    let scripts = b.table.stack.iter().filter_map(|it| it.script.as_deref());
+    let own = scripts.filter(|it| purpose == Purpose::Test(it.action()));
+    for &(source, each, _) in own.flat_map(|it| &it.added).filter(|it| it.1 != Num::ZERO) {
+        value.add(b.title(source), each);
+    }
+    (b.modify(value, b.about_draws(seat, purpose), Figure::EachDestiny)).at_least_zero()
 }
 
 pub fn enact(play: &mut Play, seat: Seat, kind: DestinyKind, draws: Option<usize>) {
@@ -94,7 +127,7 @@ pub fn check_drawn(b: &Board, seat: Seat, drawn: &Drawn) {
     if purpose(b).is_none() {
         let why = format_args!("No destiny is being drawn. {}", turn::awaited(b));
         match b.table.step() {
-            Some((_, Step::Just(..))) => b.not_now(rule::DESTINY, why),
+            Some((_, Step::Just(..) | Step::Shuffle(_))) => b.not_now(rule::DESTINY, why),
             _ => b.forbid(rule::DESTINY, why),
         };
         return;
@@ -154,10 +187,17 @@ pub fn drawn(play: &mut Play, seat: Seat, drawn: &Drawn) {
     let draw = Draw {
         seat,
         purpose,
-        value: Some(b.kept(|| b.draw_value(seat, purpose, number.unwrap_or_default(), card))),
+        value: Some(b.kept(|| value(&b, seat, purpose, number.unwrap_or_default(), card))),
         doubles: false,
     };
-    let about = b.occurrence(seat, card);
+    let about = Occurrence {
+        card,
+        is_unnamed: card.is_none(),
+        draw: Some(b.table.draws.len()),
+        ..b.of_draw(seat, purpose)
+    };
+    let cost = b.cx.known(cost(&b, seat, purpose).value());
+    piles::spend(play, seat, cost.unwrap_or_default());
     piles::flow(play, seat, Flow::Destiny, 1);
     play.emit(Event::DestinyDrawn { draw });
     triggers::happen(play, Happening::Drawn, &about);

@@ -1,7 +1,7 @@
 //! Force drains.
 
 use super::findings::board;
-use super::{phases, piles, triggers, turn};
+use super::{life_force, phases, piles, triggers, turn};
 use crate::engine::{PieceId, Seat};
 use crate::games::swccg::Play;
 use crate::games::swccg::board::{Board, Query};
@@ -112,6 +112,12 @@ pub fn finish(play: &mut Play, seat: Seat, at: PieceId) {
     if b.cx.known(b.occupies(seat.other(), at)) != Some(true) {
         let loss = drain_loss(&b, seat, at);
         b.cx.known(loss.value());
-        piles::must_lose(play, seat.other(), loss.total().cards());
+        life_force::lose(
+            play,
+            (seat.other(), at),
+            loss.total().cards(),
+            "drain",
+            false,
+        );
     }
 }

@@ -1,222 +1,423 @@
-//! The effects that happen once.
+//! Carries out the effects that happen once and need no answer.
+
+use serde_json::json;
 
 use super::findings::board;
-use super::{boarding, leaving, phases, piles, triggers};
-use crate::engine::{Gap, PieceId};
+use super::life_force::{self, Retrieval};
+use super::{answering, boarding, lasting, leaving, obstacles, piles, searching, triggers};
+use crate::ability::Until;
+use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::Play;
-use crate::games::swccg::board::Query;
 use crate::games::swccg::event::{Cause, Event, Flow};
+use crate::games::swccg::number::Num;
 use crate::games::swccg::pile::Zone;
-use crate::games::swccg::table::{Invocation, Mark, Occurrence, Place, Step};
+use crate::games::swccg::table::{self, Invocation, Mark, Note, Occurrence, Place, Step};
 use crate::games::swccg::vocabulary::{
-    Act, Deed, Destination, Formula, Happening, OwnAct, Script, Words,
+    Act, Figure, Formula, Happening, OwnAct, Script, Source, Words,
 };
 
-fn cards(play: &Play, of: &Invocation, formula: &Formula) -> Result<Vec<PieceId>, Gap> {
-    let b = board(play);
-    let mut cards = b.scope_of(of).cards(formula)?;
-    cards.retain(|&id| !b.is_immune_to(id, of.card));
-    Ok(cards)
+/// One step of a script, with ways to work out its formulas as the table now stands.
+struct Doing<'p, 'a, 'e> {
+    play: &'p mut Play<'a, 'e>,
+    of: &'p Invocation,
+    act: &'p Act,
+    /// It is a cost, which nothing reduces.
+    is_cost: bool,
 }
 
-fn count(play: &Play, of: &Invocation, formula: &Formula) -> Result<usize, Gap> {
-    Ok(board(play).scope_of(of).amount(formula)?.cards())
-}
-
-fn place(to: Destination) -> Place {
-    match to {
-        Destination::Hand => Place::In(Zone::Hand),
-        Destination::Reserve | Destination::UnderReserve => Place::In(Zone::Reserve),
-        Destination::Force | Destination::UnderForce => Place::In(Zone::Force),
-        Destination::Used | Destination::UnderUsed => Place::In(Zone::Used),
-        Destination::Lost | Destination::UnderLost => Place::In(Zone::Lost),
-        Destination::Out => Place::Out,
-    }
-}
-
-/// Carries out one effect of a script, or one of its costs.
+/// Carries out one effect of a script.
 pub fn perform(play: &mut Play, of: &Invocation, act: &Act) -> Result<(), Gap> {
-    match act {
-        Act::Send { cards: which, to } => {
-            for id in cards(play, of, which)? {
-                leaving::relocate(play, id, place(*to), Cause::Placed);
-            }
-        }
-        Act::Relocate { cards: which, to } => {
-            let to = board(play).scope_of(of).cards(to)?;
-            for id in cards(play, of, which)? {
-                to.first()
-                    .into_iter()
-                    .for_each(|&to| relocate(play, id, to));
-            }
-        }
-        Act::Discard(which) => {
-            for id in cards(play, of, which)? {
-                match play.table().pieces[id].place.is_in_play() {
-                    true => leaving::lose(play, id),
-                    false => leaving::relocate(play, id, Place::In(Zone::Lost), Cause::Lost),
-                }
-            }
-        }
-        Act::Draw {
-            count: number,
-            player,
-        } => {
-            let seat = board(play).scope_of(of).player(player.as_ref())?;
-            piles::flow(play, seat, Flow::DrawByText, count(play, of, number)?);
-        }
-        Act::Flip(which) => {
-            for piece in cards(play, of, which)? {
-                let on = !play.table().pieces[piece].is(Mark::Flipped);
-                play.emit(Event::Marked {
-                    piece,
-                    mark: Mark::Flipped,
-                    on,
-                });
-                triggers::happen_to(play, Happening::Flipped, piece);
-            }
-        }
-        Act::Cancel => cancel(play, of, false)?,
-        Act::Judge(what) => {
-            let b = board(play);
-            b.for_judge_on(
-                of.card,
-                format_args!("A judge must carry out {}: {what}", b.title(of.card)),
-            );
-        }
-        Act::Own(own) => perform_own(play, of, own)?,
-        Act::Select(_) | Act::Shuffle(_) => {}
+    let is_cost = false;
+    Doing {
+        play,
+        of,
+        act,
+        is_cost,
     }
-    Ok(())
-}
-
-fn perform_own(play: &mut Play, of: &Invocation, act: &OwnAct<Words>) -> Result<(), Gap> {
-    let you = of.bound.you;
-    match act {
-        OwnAct::Hit(which) => {
-            for piece in cards(play, of, which)? {
-                play.emit(Event::Marked {
-                    piece,
-                    mark: Mark::Hit,
-                    on: true,
-                });
-                let about = board(play).occurrence(you, Some(piece));
-                triggers::happen(
-                    play,
-                    Happening::Hit,
-                    &Occurrence {
-                        cards: vec![of.card],
-                        ..about
-                    },
-                );
-            }
-        }
-        OwnAct::MoveAway(which) => {
-            for id in cards(play, of, which)? {
-                let (seat, step) = (play.table().pieces[id].owner, Step::Flee(id));
-                play.emit(Event::StepOpened { seat, step });
-            }
-        }
-        OwnAct::UseForce(number) => piles::flow(play, you, Flow::Use, count(play, of, number)?),
-        OwnAct::ActivateForce(number) => {
-            piles::flow(play, you, Flow::ActivateByText, count(play, of, number)?)
-        }
-        OwnAct::LoseForce {
-            count: number,
-            player,
-            from_force_pile,
-            ..
-        } => {
-            let seat = board(play).scope_of(of).player(player.as_ref())?;
-            let count = count(play, of, number)?;
-            match from_force_pile {
-                true => piles::flow(play, seat, Flow::Lose(Zone::Force), count),
-                false => piles::must_lose(play, seat, count),
-            }
-        }
-        OwnAct::RetrieveForce {
-            count: number,
-            random,
-        } => {
-            let b = board(play);
-            let is_canceled = b
-                .forbidder(Deed::Retrieve, Query::side(you, of.card))?
-                .is_some();
-            let held = b.table.pile(you, Zone::Lost).count().unwrap_or(usize::MAX);
-            let count = if is_canceled {
-                0
-            } else {
-                count(play, of, number)?.min(held)
-            };
-            match random {
-                true => (0..count).for_each(|_| {
-                    play.emit(Event::StepOpened {
-                        seat: you,
-                        step: Step::Retrieve,
-                    })
-                }),
-                false => piles::flow(play, you, Flow::Retrieve, count),
-            }
-        }
-        OwnAct::Redraw => cancel(play, of, true)?,
-        _ => return Err(Gap::judge("gavel does not play that effect.")),
-    }
-    Ok(())
-}
-
-/// Puts a card at a location or on another card, unless that would put it on itself.
-fn relocate(play: &mut Play, id: PieceId, to: PieceId) {
-    let b = board(play);
-    let is_circular = to == id || b.table.carriers(to).any(|it| it == id);
-    if !is_circular && b.place(to).is_in_play() {
-        let place = boarding::place_on(&b, id, to, None);
-        leaving::relocate(play, id, place, Cause::Moved);
-    }
-}
-
-/// Cancels the drain, the draw or the battle that the script answers.
-fn cancel(play: &mut Play, of: &Invocation, redraw: bool) -> Result<(), Gap> {
-    let b = board(play);
-    let is_waiting = |step: &Step| matches!(step, Step::Script | Step::Just(Happening::Played, _));
-    let mut steps = b.table.stack.iter().rev().map(|it| it.step);
-    let others = steps.clone().take_while(is_waiting).count();
-    let closed = match steps.nth(others) {
-        Some(Step::Just(Happening::Draining, Some(at))) => {
-            if b.forbidder(
-                Deed::BeCanceled,
-                Query::side(of.bound.you, at).with(of.card),
-            )?
-            .is_none()
-            {
-                (0..=others).for_each(|_| play.emit(Event::StepClosed));
-            }
-            return Ok(());
-        }
-        Some(Step::Just(Happening::Drawn, _)) => others + 1,
-        Some(Step::Draws { .. }) => others,
-        None if b.table.fight().is_some() && !redraw => {
-            phases::end_battle(play);
-            return Ok(());
-        }
-        _ => {
-            return Err(Gap::judge(format!(
-                "gavel cannot tell what {} cancels here.",
-                b.title(of.card)
-            )));
-        }
-    };
-    (0..closed).for_each(|_| play.emit(Event::StepClosed));
-    play.emit(Event::DestinyCanceled { redraw });
-    Ok(())
+    .perform()
 }
 
 /// Pays those of an ability's costs that are not Force to be used.
 pub fn pay_other_costs(play: &mut Play, of: &Invocation, script: &Script) {
-    for cost in script
-        .costs
-        .iter()
-        .filter(|it| !matches!(it, Act::Own(OwnAct::UseForce(_))))
-    {
-        play.cx.known(perform(play, of, cost));
+    let is_other = |it: &&Act| !matches!(it, Act::Own(OwnAct::UseForce(_)));
+    for act in script.costs.iter().filter(is_other) {
+        let (cx, is_cost) = (play.cx, true);
+        cx.known(
+            Doing {
+                play,
+                of,
+                act,
+                is_cost,
+            }
+            .perform(),
+        );
+    }
+}
+
+impl Doing<'_, '_, '_> {
+    /// Those of a formula's cards that are open to this effect.
+    fn cards(&self, formula: &Formula) -> Result<Vec<PieceId>, Gap> {
+        let (b, of, mut open) = (board(self.play), self.of, Vec::new());
+        for id in b.scope_of(of).cards(formula)? {
+            let protector = match obstacles::deed_on_cards(self.act) {
+                Some((deed, _)) => obstacles::protector(&b, of, deed, id)?,
+                None => None,
+            };
+            if protector.is_none() && (id == of.card || !b.is_immune_to(id, of.card)) {
+                open.push(id);
+            }
+        }
+        Ok(open)
+    }
+
+    fn card(&self, formula: Option<&Formula>) -> Result<Option<PieceId>, Gap> {
+        let b = board(self.play);
+        let cards = formula
+            .map(|it| b.scope_of(self.of).cards(it))
+            .transpose()?;
+        Ok(cards.and_then(|it| it.first().copied()))
+    }
+
+    fn amount(&self, formula: Option<&Formula>) -> Result<Option<Num>, Gap> {
+        let b = board(self.play);
+        formula.map(|it| b.scope_of(self.of).amount(it)).transpose()
+    }
+
+    fn count(&self, formula: &Formula) -> Result<usize, Gap> {
+        Ok(self.amount(Some(formula))?.unwrap_or_default().cards())
+    }
+
+    fn player(&self, formula: &Option<Formula>) -> Result<Seat, Gap> {
+        board(self.play).scope_of(self.of).player(formula.as_ref())
+    }
+
+    fn pile(&self, pile: Source, player: &Option<Formula>) -> Result<(Seat, Zone), Gap> {
+        let zone = Place::from(pile).pile();
+        let zone = zone.ok_or_else(|| Gap::judge("Cards out of play are no pile."))?;
+        Ok((self.player(player)?, zone))
+    }
+
+    /// Says that this script has done something to a card.
+    fn announce(&mut self, happening: Happening, card: Option<PieceId>, word: &str) {
+        let about = Occurrence {
+            source: Some(self.of.card),
+            cards: vec![self.of.card],
+            word: word.to_owned(),
+            ..board(self.play).occurrence(self.of.bound.you, card)
+        };
+        triggers::happen(self.play, happening, &about);
+    }
+
+    fn mark(&mut self, piece: PieceId, mark: Mark, on: bool) {
+        self.play.emit(Event::Marked { piece, mark, on });
+    }
+
+    fn perform(mut self) -> Result<(), Gap> {
+        let (of, source) = (self.of, Some(self.of.card));
+        if obstacles::guard(&board(self.play), of, self.act)?.is_some() {
+            return Ok(());
+        }
+        match self.act {
+            Act::Send { cards, to } => {
+                let cause = if to.is_under() {
+                    Cause::PlacedUnder
+                } else {
+                    Cause::Placed
+                };
+                for id in self.cards(cards)? {
+                    leaving::remove(self.play, id, (*to).into(), cause, source);
+                }
+            }
+            Act::Relocate { cards, to } => {
+                if let Some(to) = self.card(Some(to))? {
+                    (self.cards(cards)?.into_iter()).for_each(|id| self.relocate(id, to));
+                }
+            }
+            Act::Discard(cards) => {
+                for id in self.cards(cards)? {
+                    leaving::lose_to(self.play, id, source);
+                }
+            }
+            Act::Draw { count, player } => {
+                let (seat, count) = (self.player(player)?, self.count(count)?);
+                piles::flow(self.play, seat, Flow::DrawByText, count);
+            }
+            Act::Flip(cards) => {
+                for id in self.cards(cards)? {
+                    self.mark(
+                        id,
+                        Mark::Flipped,
+                        !self.play.table().pieces[id].is(Mark::Flipped),
+                    );
+                    triggers::happen_to(self.play, Happening::Flipped, id);
+                }
+            }
+            Act::Cancel => answering::cancel(self.play, of)?,
+            Act::Judge(what) => {
+                let b = board(self.play);
+                let why = format_args!("A judge must carry out {}: {what}", b.title(of.card));
+                b.for_judge_on(of.card, why);
+            }
+            Act::Own(own) => self.on_cards(own)?,
+            Act::Select(_) | Act::Shuffle(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Puts a card at a location or on another card, unless that would put it on itself.
+    fn relocate(&mut self, id: PieceId, to: PieceId) {
+        let b = board(self.play);
+        let is_circular = to == id || b.table.carriers(to).any(|it| it == id);
+        if !is_circular && b.place(to).is_in_play() {
+            let (place, was_there) = (
+                boarding::place_on(&b, id, to, None),
+                b.place(id).is_in_play(),
+            );
+            let is_mover = was_there && b.face(id).fights();
+            leaving::relocate(self.play, id, place, Cause::Moved);
+            if is_mover {
+                triggers::arrive(self.play, id, Some("text"), false);
+            }
+        }
+    }
+
+    fn on_cards(&mut self, act: &OwnAct<Words>) -> Result<(), Gap> {
+        let (of, you) = (self.of, self.of.bound.you);
+        match act {
+            OwnAct::Hit(cards) => {
+                for id in self.cards(cards)? {
+                    self.mark(id, Mark::Hit, true);
+                    self.announce(Happening::Hit, Some(id), "");
+                }
+            }
+            OwnAct::Restore(cards) => {
+                (self.cards(cards)?.into_iter())
+                    .for_each(|piece| self.play.emit(Event::Restored { piece }));
+            }
+            OwnAct::Exclude(cards) => {
+                let effect = json!({ "forbid": { "to": ["participate"], "cards": "target" } });
+                let cards = self.cards(cards)?;
+                lasting::on_cards(self.play, of, effect, cards, Until::Battle)?;
+            }
+            OwnAct::MoveAway(cards) => {
+                for id in self.cards(cards)? {
+                    let (seat, step) = (self.play.table().pieces[id].owner, Step::Flee(id));
+                    self.play.emit(Event::StepOpened { seat, step });
+                }
+            }
+            OwnAct::CancelCard(cards) => {
+                (self.cards(cards)?.into_iter())
+                    .for_each(|id| answering::cancel_card(self.play, of, id));
+            }
+            OwnAct::Stack {
+                cards,
+                on,
+                face_down,
+            } => {
+                let on = self.card(on.as_ref())?.unwrap_or(of.card);
+                for id in self.cards(cards)?.into_iter().filter(|&id| id != on) {
+                    let to = Place::Stacked(on, *face_down);
+                    leaving::remove(self.play, id, to, Cause::Placed, Some(of.card));
+                    self.announce(Happening::Stacked, Some(id), "");
+                }
+            }
+            OwnAct::Steal { cards, to } => {
+                let to = self.card(to.as_ref())?;
+                for piece in self.cards(cards)? {
+                    self.play.emit(Event::Stolen { piece, seat: you });
+                    match to.filter(|&to| self.play.table().pieces[to].place.is_in_play()) {
+                        Some(to) => self.relocate(piece, to),
+                        None => leaving::relocate(
+                            self.play,
+                            piece,
+                            Place::In(Zone::Hand),
+                            Cause::Placed,
+                        ),
+                    }
+                }
+            }
+            OwnAct::Note { word, on, until } => {
+                let b = board(self.play);
+                let until =
+                    until.map_or(table::Until::LeavesPlay, |it| lasting::expiry(&b, of, it));
+                for on in self.subjects(on.as_ref())? {
+                    let note = Note {
+                        seat: you,
+                        on,
+                        word: word.to_lowercase(),
+                        until,
+                    };
+                    self.play.emit(Event::Noted { note });
+                }
+            }
+            OwnAct::Erase { word, on } => {
+                for on in self.subjects(on.as_ref())? {
+                    let word = word.clone();
+                    self.play.emit(Event::Erased {
+                        seat: you,
+                        on,
+                        word,
+                    });
+                }
+            }
+            OwnAct::Link(cards) => {
+                let (piece, cards) = (of.card, self.cards(cards)?);
+                self.play.emit(Event::Linked { piece, cards });
+            }
+            OwnAct::Signal { word, card } => {
+                let card = self.card(card.as_ref())?;
+                self.announce(Happening::Signal, card, word);
+            }
+            _ => self.on_piles(act)?,
+        }
+        Ok(())
+    }
+
+    /// The cards that a note is on; with none given, it is on the player.
+    fn subjects(&self, on: Option<&Formula>) -> Result<Vec<Option<PieceId>>, Gap> {
+        on.map_or(Ok(vec![None]), |it| {
+            Ok(self.cards(it)?.into_iter().map(Some).collect())
+        })
+    }
+
+    fn on_piles(&mut self, act: &OwnAct<Words>) -> Result<(), Gap> {
+        let (of, you) = (self.of, self.of.bound.you);
+        match act {
+            OwnAct::Take(selection) => searching::take(self.play, of, selection),
+            OwnAct::Look {
+                pile,
+                player,
+                count,
+            } => {
+                let (pile, count) = (self.pile(*pile, player)?, self.amount(count.as_ref())?);
+                searching::look(self.play, of, pile, count.map(Num::cards));
+            }
+            OwnAct::ShufflePile { pile, player } => {
+                let (seat, zone) = self.pile(*pile, player)?;
+                searching::shuffle(self.play, seat, zone);
+            }
+            OwnAct::Shift {
+                count,
+                from,
+                to,
+                player,
+                from_bottom,
+            } => {
+                let (seat, from) = self.pile(*from, player)?;
+                let count = self.amount(count.as_ref())?.map_or(1, Num::cards);
+                let held = self.play.table().pile(seat, from).count();
+                let (to, from_bottom, count) =
+                    (*to, *from_bottom, count.min(held.unwrap_or(count)));
+                self.play.emit(Event::CardsShifted {
+                    seat,
+                    from,
+                    to,
+                    count,
+                    from_bottom,
+                });
+            }
+            OwnAct::Recirculate => self.play.emit(Event::Recirculated { seat: you }),
+            OwnAct::UseForce(count) => {
+                let count = self.count(count)?;
+                piles::flow(self.play, you, Flow::Use, count);
+            }
+            OwnAct::ActivateForce(count) => {
+                let count = self.count(count)?;
+                piles::flow(self.play, you, Flow::ActivateByText, count);
+            }
+            OwnAct::LoseForce {
+                count,
+                player,
+                from_force_pile,
+                fixed,
+            } => {
+                let (cause, printed) = ((self.player(player)?, of.card), self.count(count)?);
+                let is_fixed = *fixed || self.is_cost;
+                let count = match self.is_cost {
+                    true => printed,
+                    false => life_force::modified(self.play, Figure::ForceLoss, cause, printed)?,
+                };
+                let count = if is_fixed { count.max(printed) } else { count };
+                match from_force_pile {
+                    true => piles::flow(self.play, cause.0, Flow::Lose(Zone::Force), count),
+                    false => life_force::lose(self.play, cause, count, "card", is_fixed),
+                }
+            }
+            OwnAct::RetrieveForce { count, random } => {
+                let how = if *random {
+                    Retrieval::Random
+                } else {
+                    Retrieval::Top
+                };
+                let how = how(self.count(count)?);
+                life_force::retrieve(self.play, of, how)?;
+            }
+            OwnAct::Retrieve(selection) | OwnAct::RetrieveIntoHand(selection) => {
+                let how = match act {
+                    OwnAct::Retrieve(_) => Retrieval::These(&of.bound.chosen),
+                    _ => Retrieval::IntoHand(&of.bound.chosen),
+                };
+                searching::finish(self.play, of, selection, !of.bound.chosen.is_empty());
+                life_force::retrieve(self.play, of, how)?;
+            }
+            _ => self.on_what_is_answered(act)?,
+        }
+        Ok(())
+    }
+
+    fn on_what_is_answered(&mut self, act: &OwnAct<Words>) -> Result<(), Gap> {
+        let (of, seat) = (self.of, self.of.bound.you);
+        let title = self.play.table().pieces.title(of.card).to_owned();
+        match act {
+            OwnAct::ReduceLoss(count) => {
+                let count = self.count(count)?;
+                answering::reduce_loss(self.play, count);
+            }
+            OwnAct::Satisfy { damage, attrition } => {
+                let damage = self.amount(damage.as_ref())?.unwrap_or_default();
+                let attrition = self.amount(attrition.as_ref())?.unwrap_or_default();
+                self.play.emit(Event::Satisfied {
+                    seat,
+                    damage,
+                    attrition,
+                });
+            }
+            OwnAct::Redraw => answering::change_destiny(self.play, of, |_| None, true)?,
+            OwnAct::ModifyDestiny { add, set } => {
+                let (add, set) = (self.amount(add.as_ref())?, self.amount(set.as_ref())?);
+                let change = |mut value: crate::games::swccg::tally::Tally| {
+                    let is_copy = value.lines.iter().any(|it| it.label.to_string() == title);
+                    match (add, set) {
+                        (_, Some(set)) => value.reset(title, set),
+                        (Some(add), _) if !is_copy => value.add(title, add),
+                        _ => {}
+                    }
+                    Some(value.at_least_zero())
+                };
+                answering::change_destiny(self.play, of, change, false)?;
+            }
+            OwnAct::ModifyDraws { each, total } => {
+                let each = self.amount(each.as_ref())?.unwrap_or_default();
+                let total = self.amount(total.as_ref())?.unwrap_or_default();
+                answering::change_action(self.play, of, |it| {
+                    it.added.push((of.card, each, total))
+                })?;
+            }
+            OwnAct::SubstituteDestiny(value) => {
+                let value = self.amount(Some(value))?.unwrap_or_default();
+                answering::substitute(self.play, of, value)?;
+            }
+            OwnAct::Retarget(card) => {
+                if let Some(target) = self.card(Some(card))? {
+                    answering::change_action(self.play, of, |it| it.bound.target = Some(target))?;
+                }
+            }
+            _ => {
+                return Err(Gap::judge(format!(
+                    "gavel cannot carry out this step of {title}."
+                )));
+            }
+        }
+        Ok(())
     }
 }

@@ -29,6 +29,18 @@ pub(super) fn identify(play: &mut Play, owner: Seat, zone: Zone, card: &Held) ->
     }
 }
 
+/// As [`identify`], for a card that may also lie outside the deck.
+pub(super) fn identify_at(play: &mut Play, owner: Seat, place: Place, card: &Held) -> PieceId {
+    match (card, place.pile()) {
+        (Held::New(name), None) => {
+            let (id, name) = (play.table().pieces.next_id(), name.clone());
+            play.emit(Event::CardPut { name, owner, place });
+            id
+        }
+        (_, zone) => identify(play, owner, zone.unwrap_or(Zone::Hand), card),
+    }
+}
+
 /// Each of these records a finding, and says whether it lets the move through.
 impl<'a, 'e: 'a> Board<'a, 'e> {
     pub(super) fn require(&self, id: &'static str, holds: bool, why_not: impl Display) -> bool {

@@ -1,14 +1,14 @@
 //! What happens by itself after a move, until someone has something to decide.
 
-use super::findings::{board, identify};
+use super::findings::{board, identify_at};
 use super::machine::{self, Answer};
-use super::{drain, fight, leaving, moment, phases, triggers};
+use super::{destiny, drain, fight, leaving, life_force, moment, phases, triggers};
 use crate::engine::Seat;
 use crate::games::swccg::Play;
-use crate::games::swccg::event::Event;
+use crate::games::swccg::event::{Cause, Event};
 use crate::games::swccg::moves::Reply;
 use crate::games::swccg::pile::Zone;
-use crate::games::swccg::table::{Draw, Purpose, Stage, Step};
+use crate::games::swccg::table::{Ask, Draw, Place, Purpose, Stage, Step};
 use crate::games::swccg::vocabulary::Happening;
 
 /// More steps than any move needs. It only stops a script that would trigger itself for ever.
@@ -38,11 +38,32 @@ fn advance_step(play: &mut Play, seat: Seat, step: Step) -> bool {
             drain::finish(play, seat, at);
         }
         Step::Just(Happening::Draining, _) => return false,
-        Step::Just(..) if both_passed || !moment::can_respond(&board(play)) => {
-            play.emit(Event::StepClosed)
+        Step::Just(..) if both_passed => play.emit(Event::StepClosed),
+        Step::Just(..) if !moment::can_respond(&board(play)) => play.emit(Event::ResponsesMissed),
+        Step::Spent { card, to, .. } => {
+            play.emit(Event::StepClosed);
+            if play.table().pieces[card].place == Place::Playing {
+                leaving::relocate(play, card, to.into(), Cause::Placed);
+            }
+        }
+        Step::Due(happening) => {
+            let about = play.table().stack.last().and_then(|it| it.about.clone());
+            let about = about.unwrap_or_default();
+            play.emit(Event::StepClosed);
+            match happening {
+                Happening::Retrieving => life_force::finish_retrieval(play, &about),
+                Happening::AboutToBeLost => leaving::finish_loss(play, &about),
+                _ => triggers::happen(play, happening, &about),
+            }
+        }
+        Step::PhaseEnding => {
+            play.emit(Event::StepClosed);
+            phases::next(play);
         }
         Step::Loss(0) => play.emit(Event::StepClosed),
-        Step::Script if play.table().asked().is_none() => machine::resume(play, None),
+        Step::Script if matches!(play.table().asked(), None | Some(Ask::Responses)) => {
+            machine::resume(play, None)
+        }
         Step::TurnEnding => {
             play.emit(Event::StepClosed);
             phases::begin_turn(play);
@@ -52,7 +73,7 @@ fn advance_step(play: &mut Play, seat: Seat, step: Step) -> bool {
             left: 0,
             first,
         } => finish_draws(play, purpose, first),
-        Step::Draws { purpose, .. } if play.table().pile(seat, Zone::Reserve).is_empty() => {
+        Step::Draws { purpose, .. } if destiny::must_fail(&board(play), seat, purpose) => {
             let draw = Draw {
                 seat,
                 purpose,
@@ -124,11 +145,11 @@ pub fn answer(play: &mut Play, reply: &Reply) {
         Reply::Word(word) => Answer::Word(word.clone()),
         Reply::Cards(cards) => {
             let pile = board(play).pile_in_question();
-            let (seat, zone) = pile.unwrap_or((play.table().active, Zone::Hand));
+            let (seat, zone) = pile.unwrap_or((play.table().active, Place::In(Zone::Hand)));
             Answer::Cards(
                 cards
                     .iter()
-                    .map(|card| identify(play, seat, zone, card))
+                    .map(|card| identify_at(play, seat, zone, card))
                     .collect(),
             )
         }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::findings::board;
 use crate::ability::{self, Op};
-use crate::engine::Gap;
+use crate::engine::{Gap, PieceId};
 use crate::games::swccg::Play;
 use crate::games::swccg::board::{Board, Scope};
 use crate::games::swccg::event::Event;
@@ -44,7 +44,28 @@ pub fn begin(
     }
 }
 
-fn expiry(b: &Board, of: &Invocation, until: ability::Until) -> Until {
+/// Begins an effect of the rules' own on some cards, on behalf of a script.
+pub fn on_cards(
+    play: &mut Play,
+    of: &Invocation,
+    effect: Value,
+    cards: Vec<PieceId>,
+    until: ability::Until,
+) -> Result<(), Gap> {
+    let lasting = Lasting {
+        source: of.card,
+        ability: of.ability,
+        bound: of.bound.clone(),
+        among: Some(cards),
+        effect: Kept::try_from(effect).map_err(Gap::judge)?,
+        cumulative: false,
+        until: expiry(&board(play), of, until),
+    };
+    play.emit(Event::EffectBegan { lasting });
+    Ok(())
+}
+
+pub fn expiry(b: &Board, of: &Invocation, until: ability::Until) -> Until {
     let (turn, own_turn) = (b.table.turn, b.table.active == of.bound.you);
     match until {
         ability::Until::Battle if b.table.fight().is_some() => Until::Battle,
@@ -58,7 +79,9 @@ fn expiry(b: &Board, of: &Invocation, until: ability::Until) -> Until {
 
 fn cards_of(standing: &Standing) -> Option<&Formula> {
     match standing {
-        Standing::CancelText(cards) => Some(cards),
+        Standing::CancelText(cards) | Standing::Own(OwnStanding::CancelHalf { cards, .. }) => {
+            Some(cards)
+        }
         Standing::Modify(it) => it.cards.as_ref(),
         Standing::Forbid(it) | Standing::Permit(it) => it.cards.as_ref(),
         Standing::Own(OwnStanding::Immune(it)) => it.cards.as_ref(),

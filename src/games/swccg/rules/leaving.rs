@@ -1,19 +1,23 @@
 //! How cards change their place, and what goes with them.
 
 use super::findings::board;
-use super::triggers;
+use super::{moment, triggers};
 use crate::engine::PieceId;
 use crate::games::swccg::Play;
 use crate::games::swccg::board::Board;
 use crate::games::swccg::event::{Cause, Event};
 use crate::games::swccg::pile::Zone;
-use crate::games::swccg::table::{Mark, Place};
+use crate::games::swccg::table::{Mark, Occurrence, Place, Step};
 use crate::games::swccg::vocabulary::Happening;
+
+const LOST: Place = Place::In(Zone::Lost);
+/// The `word` of a card that is about to be lost by being forfeited.
+const FORFEITED: &str = "forfeited";
 
 /// Everything that is on or aboard a card, or at a location, however deep.
 pub fn carried(b: &Board, card: PieceId) -> impl Iterator<Item = PieceId> {
-    b.cards()
-        .filter(move |&id| b.table.carriers(id).any(|it| it == card))
+    let in_play = b.table.pieces.iter().filter(|it| it.1.place.is_in_play());
+    (in_play.map(|it| it.0)).filter(move |&id| b.table.carriers(id).any(|it| it == card))
 }
 
 /// Those of a card and all aboard it that are in the battle under way.
@@ -24,13 +28,15 @@ fn battling_with(b: &Board, card: PieceId) -> Vec<PieceId> {
         .collect()
 }
 
-/// Moves a card. If it leaves the table, what it carries is lost. If it moves out of a battle, it
-/// has had its battle for the turn.
+/// Moves a card. If it leaves the table, what it carries and what is stacked on them is lost. If it
+/// moves out of a battle, it has had its battle for the turn.
 pub fn relocate(play: &mut Play, piece: PieceId, to: Place, cause: Cause) {
-    let load: Vec<_> = match to.is_in_play() || !play.table().pieces[piece].place.is_in_play() {
-        true => Vec::new(),
-        false => carried(&board(play), piece).collect(),
-    };
+    let mut load = Vec::new();
+    if play.table().pieces[piece].place.is_in_play() && !to.is_in_play() {
+        load.extend(carried(&board(play), piece));
+        let holders = load.clone().into_iter().chain([piece]);
+        load.extend(holders.flat_map(|id| play.table().stacked(id)));
+    }
     let battling = match cause {
         Cause::Moved if play.table().fight().is_some() => battling_with(&board(play), piece),
         _ => Vec::new(),
@@ -43,7 +49,7 @@ pub fn relocate(play: &mut Play, piece: PieceId, to: Place, cause: Cause) {
         }
     }
     for piece in load {
-        let (to, cause) = (Place::In(Zone::Lost), Cause::Lost);
+        let (to, cause) = (LOST, Cause::Lost);
         play.emit(Event::CardMoved { piece, to, cause });
     }
 }
@@ -52,22 +58,88 @@ pub fn lose(play: &mut Play, card: PieceId) {
     discard(play, card, Cause::Lost);
 }
 
-/// Loses or forfeits a card from the table, and sets off the text that answers that. The cards
-/// that leave answer it too, as they were just before.
+/// Loses a card, from wherever it is, to another's text.
+pub fn lose_to(play: &mut Play, card: PieceId, source: Option<PieceId>) {
+    if !is_warned(play, card, Cause::Lost, source) {
+        remove(play, card, LOST, Cause::Lost, source);
+    }
+}
+
+/// Loses or forfeits a card from the table.
 pub fn discard(play: &mut Play, card: PieceId, cause: Cause) {
+    if play.table().pieces[card].place.is_in_play() && !is_warned(play, card, cause, None) {
+        remove(play, card, LOST, cause, None);
+    }
+}
+
+/// Puts off a loss from the table, if a card there could answer that it is about to happen.
+fn is_warned(play: &mut Play, card: PieceId, cause: Cause, source: Option<PieceId>) -> bool {
+    let (b, happening) = (board(play), Happening::AboutToBeLost);
+    let mut scripts = b.cards().flat_map(|id| &b.face(id).text.scripts);
+    if !b.place(card).is_in_play() || !scripts.any(|it| moment::answers(it, happening)) {
+        return false;
+    }
+    drop(scripts);
+    let about = Occurrence {
+        source,
+        word: if cause == Cause::Forfeited {
+            FORFEITED
+        } else {
+            ""
+        }
+        .to_owned(),
+        ..b.occurrence(b.owner(card), Some(card))
+    };
+    play.emit(Event::StepBegan {
+        step: Step::Due(happening),
+        about: about.clone(),
+    });
+    triggers::happen(play, happening, &about);
+    true
+}
+
+/// Carries out a loss that was put off.
+pub fn finish_loss(play: &mut Play, about: &Occurrence) {
+    let cause = if about.word == FORFEITED {
+        Cause::Forfeited
+    } else {
+        Cause::Lost
+    };
+    if let Some(card) = about
+        .card
+        .filter(|&id| play.table().pieces[id].place.is_in_play())
+    {
+        remove(play, card, LOST, cause, about.source);
+    }
+}
+
+/// Puts a card off the table, and sets off the text that answers its leaving. The cards that leave
+/// answer it too, as they were just before.
+pub fn remove(play: &mut Play, card: PieceId, to: Place, cause: Cause, source: Option<PieceId>) {
     let b = board(play);
     if !b.place(card).is_in_play() {
-        return;
+        return relocate(play, card, to, cause);
     }
-    let leaving = [card].into_iter().chain(carried(&b, card));
-    let losses: Vec<_> = leaving
-        .map(|id| b.occurrence(b.owner(id), Some(id)))
-        .collect();
-    let answers = losses
+    let happening = match cause {
+        Cause::Forfeited => Happening::Forfeited,
+        Cause::Lost => Happening::Lost,
+        _ => Happening::Left,
+    };
+    let load = carried(&b, card).map(|id| (Happening::Lost, id));
+    let leaving = [(happening, card)].into_iter().chain(load);
+    let about = |id| Occurrence {
+        source,
+        cards: carried(&b, id).collect(),
+        ..b.occurrence(b.owner(id), Some(id))
+    };
+    let leaving: Vec<_> = leaving.map(|(how, id)| (how, about(id))).collect();
+    let answers = leaving
         .iter()
-        .map(|about| triggers::answers(&b, Happening::Lost, about));
+        .map(|(how, it)| triggers::answers(&b, *how, it));
     let answers: Vec<_> = answers.collect();
-    relocate(play, card, Place::In(Zone::Lost), cause);
-    triggers::offer_responses(play, Happening::Lost, &losses[0]);
+    relocate(play, card, to, cause);
+    for (how, about) in leaving.iter().rev() {
+        triggers::offer_responses(play, *how, about);
+    }
     answers.into_iter().rev().for_each(|it| it.begin(play));
 }

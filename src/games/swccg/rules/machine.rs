@@ -1,15 +1,19 @@
 //! Runs a card's script on the table.
 
 use super::findings::board;
-use super::{choices, effects, lasting, piles, trial};
+use super::{choices, effects, lasting, leaving, piles, searching, trial, triggers};
 use crate::ability::{self, Chooser, Formulas, Halt, Op, Test, Until};
 use crate::engine::{Gap, PieceId};
 use crate::games::swccg::Play;
 use crate::games::swccg::event::Event;
-use crate::games::swccg::table::{Action, Ask, Invocation, Purpose};
+use crate::games::swccg::number::Num;
+use crate::games::swccg::table::{Action, Ask, Invocation, Mark, Occurrence, Purpose};
 use crate::games::swccg::vocabulary::{
-    Act, DestinyTest, Formula, OwnAct, Script, Selection, Words,
+    Act, DestinyTest, Formula, Happening, Offer, OwnAct, Script, Selection, Words,
 };
+
+/// The most numbers that a player is offered to choose from.
+const MOST_NUMBERS: usize = 100;
 
 /// What a script has waited for.
 pub enum Answer {
@@ -24,8 +28,10 @@ struct Machine<'p, 'a, 'e> {
     script: &'e Script,
     invocation: Invocation,
     answer: Option<Answer>,
-    /// How many other steps were under way when it began to run.
-    depth: usize,
+    /// The number of the last step that had begun when it began to run.
+    floor: u32,
+    /// Its last effect must be answered before any other follows.
+    is_held: bool,
 }
 
 /// Takes the script that is on top of the stack, and runs it until it is done or must wait.
@@ -64,62 +70,171 @@ fn run(play: &mut Play, invocation: Invocation, answer: Option<Answer>) {
         play.cx.find(Err(Gap::judge(why)));
         return;
     };
-    let depth = play.table().stack.len();
+    let floor = play.table().steps;
     let mut machine = Machine {
         play,
         script,
         invocation,
         answer,
-        depth,
+        floor,
+        is_held: false,
     };
     if let Halt::Paused(asks) = ability::run(script, &mut machine) {
+        let depth = machine.depth();
         let invocation = Invocation {
             asks,
             ..machine.invocation
         };
-        machine.play.emit(Event::ScriptWaits {
-            depth: machine.depth,
-            invocation,
-        });
+        machine.play.emit(Event::ScriptWaits { depth, invocation });
     }
 }
 
 impl Machine<'_, '_, '_> {
+    /// How many of the steps that were under way when it began to run still are.
+    fn depth(&self) -> usize {
+        let stack = self.play.table().stack.iter();
+        stack.take_while(|it| it.id <= self.floor).count()
+    }
+
+    fn amount(&self, formula: Option<&Formula>) -> Option<Num> {
+        let b = board(self.play);
+        b.cx.known(b.scope_of(&self.invocation).amount(formula?))
+    }
+
     fn select(&mut self, selection: &Selection) -> Result<(), Ask> {
         let b = board(self.play);
         let (scope, you) = (b.scope_of(&self.invocation), self.invocation.bound.you);
         let mut chosen = Vec::new();
         if let Some(left) = b.cx.known(choices::narrow(scope, selection)) {
-            let is_known = !choices::is_open_ended(&b, selection, you);
-            let owner = selection
-                .pile(you)
-                .map(|it| it.0)
-                .or(left.among.first().map(|&id| b.owner(id)));
+            let is_known = !choices::is_open_ended(scope, selection);
+            let takes_all = selection.by == Chooser::All;
+            let is_whole_pile = selection.top.is_none() && selection.bottom.is_none();
+            let owner =
+                (selection.pile(you).map(|it| it.0)).or(left.among.first().map(|&id| b.owner(id)));
             let picked = match self.answer.take() {
                 Some(Answer::Cards(picked)) => picked,
                 _ if left.count == 0 => Vec::new(),
-                _ if selection.by == Chooser::All || left.is_forced && is_known => {
+                _ if takes_all && (is_known || is_whole_pile) || left.is_forced && is_known => {
+                    if !is_known {
+                        let title = b.title(scope.card);
+                        let why =
+                            format_args!("{title} looks through cards that nobody has named.");
+                        b.for_judge_on(scope.card, why);
+                    }
                     left.among.clone()
                 }
                 _ => {
-                    return Err(Ask::Cards {
-                        by: selection.by.seat(you, owner),
-                    });
+                    let by = selection.by.seat(you, owner);
+                    return Err(Ask::Cards { by });
                 }
             };
-            if selection.by == Chooser::All && !is_known {
-                let title = b.title(scope.card);
-                b.for_judge_on(
-                    scope.card,
-                    format_args!("{title} looks through cards that nobody has named."),
-                );
-            }
-            let fit = picked.iter().all(|id| left.among.contains(id));
-            b.by_text(scope.card, fit, "That is not a card that can be selected.");
+            let fits = |&id: &PieceId| b.cx.known(b.admits(scope, selection, id)) != Some(false);
+            b.by_text(
+                scope.card,
+                picked.iter().all(fits),
+                "That is not a card that can be selected.",
+            );
             chosen = [left.sure, picked].concat();
         }
         self.invocation.bound.chosen = chosen;
         Ok(())
+    }
+
+    /// The place of the action's first draw among the table's, once they have been made.
+    fn draw(&mut self, count: usize) -> Result<usize, Ask> {
+        if let Some(Answer::Drawn(first)) = self.answer.take() {
+            return Ok(first);
+        }
+        let action = self.invocation.action();
+        piles::begin_draws(self.play, action.seat, Purpose::Test(action), count);
+        Err(Ask::Draws)
+    }
+
+    fn choose_number(&mut self, least: Option<&Formula>, most: &Formula) -> Result<(), Ask> {
+        let [least, most] = [least, Some(most)].map(|it| self.amount(it).map_or(0, Num::cards));
+        let number = match self.answer.take() {
+            Some(Answer::Word(word)) => word.parse().unwrap_or(least),
+            _ if least >= most => most,
+            _ => {
+                let numbers = (least..=most).take(MOST_NUMBERS);
+                return Err(Ask::Word {
+                    by: self.invocation.bound.you,
+                    words: numbers.map(|it| it.to_string()).collect(),
+                });
+            }
+        };
+        self.invocation.bound.x = number.into();
+        Ok(())
+    }
+
+    /// Waits for the moves of an offer, until all have been made or its player passes.
+    fn offer(&mut self, act: &OwnAct<Words>, offer: &Offer) -> Result<(), Ask> {
+        if !self.invocation.progress.is_over {
+            self.answer.take().ok_or(Ask::Move)?;
+            let has_found = !self.invocation.progress.made.is_empty();
+            searching::finish(self.play, &self.invocation, &offer.selection, has_found);
+        }
+        self.invocation.bound.chosen = std::mem::take(&mut self.invocation.progress).made;
+        if matches!(act, OwnAct::Fire(_)) && self.play.table().fight().is_none() {
+            let b = board(self.play);
+            let hit: Vec<_> = b.cards().filter(|&id| b.is(id, Mark::Hit)).collect();
+            hit.into_iter().for_each(|id| leaving::lose(self.play, id));
+        }
+        Ok(())
+    }
+
+    /// Lets the players answer that cards are about to be hit, once.
+    fn warn_of_hit(&mut self, cards: &Formula) -> Result<(), Ask> {
+        if std::mem::take(&mut self.invocation.progress).is_over {
+            return Ok(());
+        }
+        let b = board(self.play);
+        let cards = b
+            .scope_of(&self.invocation)
+            .cards(cards)
+            .unwrap_or_default();
+        let Some(&card) = cards.first() else {
+            return Ok(());
+        };
+        let about = Occurrence {
+            source: Some(self.invocation.card),
+            ..b.occurrence(self.invocation.bound.you, Some(card))
+        };
+        triggers::happen(self.play, Happening::AboutToBeHit, &about);
+        self.invocation.progress.is_over = true;
+        Err(Ask::Responses)
+    }
+
+    /// Does the part of an effect that concerns the script itself, and says whether that is all.
+    fn act_on_itself(&mut self, act: &OwnAct<Words>) -> Result<bool, Ask> {
+        match act {
+            OwnAct::Let { x, y } => {
+                let (x, y) = (self.amount(x.as_ref()), self.amount(y.as_ref()));
+                let bound = &mut self.invocation.bound;
+                (bound.x, bound.y) = (x.unwrap_or(bound.x), y.unwrap_or(bound.y));
+            }
+            OwnAct::Keep(cards) => {
+                let b = board(self.play);
+                let cards = b.cx.known(b.scope_of(&self.invocation).cards(cards));
+                self.invocation.bound.kept = cards.unwrap_or_default();
+            }
+            OwnAct::Switch => self.invocation.bound.you = self.invocation.bound.you.other(),
+            OwnAct::ChooseNumber { least, most } => self.choose_number(least.as_ref(), most)?,
+            OwnAct::Announce => triggers::announce(self.play, &self.invocation, self.script),
+            OwnAct::DrawDestiny { draws, .. } => {
+                let first = self.draw(self.amount(draws.as_ref()).map_or(1, Num::cards))?;
+                let b = board(self.play);
+                let total = trial::total(&b, &self.invocation, first, Num::ZERO);
+                self.invocation.bound.drawn = total.and_then(|it| b.cx.known(it.value()));
+            }
+            OwnAct::Hit(cards) => return self.warn_of_hit(cards).map(|()| false),
+            _ => match (act.offer(), act.search()) {
+                (Some(offer), _) => self.offer(act, offer)?,
+                (_, Some(selection)) => return self.select(selection).map(|()| false),
+                _ => return Ok(false),
+            },
+        }
+        Ok(true)
     }
 
     /// The step that will next do something.
@@ -145,17 +260,22 @@ impl ability::Machine<Words> for Machine<'_, '_, '_> {
     }
 
     fn act(&mut self, act: &Act) -> Result<(), Ask> {
-        match act {
-            Act::Select(selection) => return self.select(selection),
-            _ => {
-                _ = self
-                    .play
-                    .cx
-                    .known(effects::perform(self.play, &self.invocation, act))
-            }
+        use OwnAct::{Announce, Retrieve, RetrieveForce, RetrieveIntoHand, Signal};
+        let is_done = match act {
+            Act::Select(selection) => self.select(selection).map(|()| true)?,
+            Act::Own(own) => self.act_on_itself(own)?,
+            _ => false,
+        };
+        if !is_done {
+            let cx = self.play.cx;
+            cx.known(effects::perform(self.play, &self.invocation, act));
         }
-        // What it has canceled is no longer under way.
-        self.depth = self.depth.min(self.play.table().stack.len());
+        self.is_held = matches!(
+            act,
+            Act::Own(
+                Announce | Signal { .. } | RetrieveForce { .. } | Retrieve(_) | RetrieveIntoHand(_)
+            )
+        );
         Ok(())
     }
 
@@ -164,20 +284,13 @@ impl ability::Machine<Words> for Machine<'_, '_, '_> {
     }
 
     fn succeeds(&mut self, test: &DestinyTest<Words>) -> Result<bool, Ask> {
-        let Some(Answer::Drawn(first)) = self.answer.take() else {
-            let action = self.invocation.action();
-            piles::begin_draws(
-                self.play,
-                action.seat,
-                Purpose::Test(action),
-                test.draws.into(),
-            );
-            return Err(Ask::Draws);
-        };
+        let first = self.draw(test.draws.into())?;
         let b = board(self.play);
-        Ok(b.cx
-            .known(trial::succeeds(&b, &self.invocation, test, first))
-            == Some(true))
+        let outcome =
+            b.cx.known(trial::succeeds(&b, &self.invocation, test, first));
+        let (drawn, has_succeeded) = outcome.unwrap_or_default();
+        self.invocation.bound.drawn = drawn;
+        Ok(has_succeeded)
     }
 
     fn choose(&mut self, by: Chooser, open: &[&str]) -> Result<String, Ask> {
@@ -204,7 +317,22 @@ impl ability::Machine<Words> for Machine<'_, '_, '_> {
         lasting::begin(self.play, &self.invocation, self.script, until, start);
     }
 
-    fn defer(&mut self, _: u8, _: Option<&Formula>, _: usize) {}
+    fn defer(&mut self, turns: u8, of: Option<&Formula>, step: usize) {
+        let (b, turns) = (board(self.play), u32::from(turns));
+        let seat = of.and_then(|it| b.cx.known(b.scope_of(&self.invocation).player(Some(it))));
+        let later = match seat {
+            Some(seat) if seat == b.table.active => 2 * turns,
+            Some(_) => (2 * turns).max(2) - 1,
+            None => turns,
+        };
+        let (turn, invocation) = (b.table.turn.saturating_add(later), self.invocation.clone());
+        let invocation = Invocation {
+            step,
+            asks: None,
+            ..invocation
+        };
+        self.play.emit(Event::Deferred { turn, invocation });
+    }
 
     /// Losses of Force and lasting effects fall due together with the step before them.
     fn must_wait(&mut self) -> bool {
@@ -214,6 +342,8 @@ impl ability::Machine<Words> for Machine<'_, '_, '_> {
                 Op::Lasting { .. } | Op::Act(Act::Own(OwnAct::LoseForce { .. }))
             )
         };
-        self.play.table().stack.len() > self.depth && self.next_op().is_some_and(goes_on)
+        let is_held = std::mem::take(&mut self.is_held);
+        self.play.table().stack.len() > self.depth()
+            && self.next_op().is_some_and(|op| is_held || goes_on(op))
     }
 }

@@ -4,6 +4,7 @@
 //! follows by itself. No rule calls either of them.
 
 mod actions;
+mod answering;
 mod boarding;
 mod choices;
 mod debts;
@@ -18,13 +19,19 @@ mod force;
 mod format;
 mod impossible;
 mod lasting;
+mod lead_up;
 mod leaving;
+mod life_force;
 mod machine;
+mod meaning;
 mod moment;
 mod movement;
+mod obstacles;
+mod offers;
 mod paying;
 mod phases;
 mod piles;
+mod searching;
 mod terms;
 mod trial;
 mod triggers;
@@ -44,6 +51,8 @@ pub use leaving::relocate;
 pub use moment::ready_actions;
 pub use piles::{must_lose, uncounted};
 pub use turn::{awaited, next_pass};
+
+use std::borrow::Cow;
 
 use super::Play;
 use super::board::Board;
@@ -65,7 +74,8 @@ pub fn check(b: &Board, mv: &Move) {
     flag_impossible(b);
     format::check(b, mv);
     match *mv {
-        Move::Seat(seat, ref verb) => check_verb(b, seat, verb),
+        Move::Seat(seat, ref verb) => check_with_lead_up(b, seat, verb),
+        Move::Shuffle(ref order) => searching::check_order(b, order),
         Move::Destiny(seat, ref drawn) => destiny::check_drawn(b, seat, drawn),
         Move::Named(seat, ref card) => force::check_named(b, seat, card),
         Move::Answer(by, ref answer) => choices::check(b, by, answer),
@@ -73,7 +83,25 @@ pub fn check(b: &Board, mv: &Move) {
     b.undecided(b.breakage());
 }
 
+fn check_with_lead_up(b: &Board, seat: Seat, verb: &Verb) {
+    let mut meant = Cow::Borrowed(verb);
+    let table = b.cx.preview(b.table, |play| {
+        meant = lead_up::lead_up(play, seat, verb, true)
+    });
+    match table {
+        Cow::Borrowed(_) => check_verb(b, seat, &meant),
+        Cow::Owned(table) => {
+            let then = Board::new(b.cx, &table);
+            check_verb(&then, seat, &meant);
+            b.undecided(then.breakage());
+        }
+    }
+}
+
 fn check_verb(b: &Board, seat: Seat, verb: &Verb) {
+    if let Some((of, offer)) = offers::awaiting(b, seat, verb) {
+        return offers::check(b, of, offer, verb);
+    }
     match *verb {
         Verb::Activate(count) => force::check_activate(b, seat, count),
         Verb::Drain(at) => drain::check(b, seat, at),
@@ -86,6 +114,7 @@ fn check_verb(b: &Board, seat: Seat, verb: &Verb) {
         Verb::Move(ref journey) => movement::check(b, seat, journey),
         Verb::Draw(count) => force::check_draw(b, seat, count),
         Verb::Act(ref attempt) => actions::check(b, seat, attempt),
+        Verb::From(_, ref verb) => check_verb(b, seat, verb),
         Verb::Next => turn::check_next(b, seat),
         Verb::Pass => turn::check_pass(b, seat),
     }
@@ -94,7 +123,11 @@ fn check_verb(b: &Board, seat: Seat, verb: &Verb) {
 pub fn enact(play: &mut Play, mv: &Move) {
     settle(play);
     match *mv {
-        Move::Seat(seat, ref verb) => enact_verb(play, seat, verb),
+        Move::Seat(seat, ref verb) => {
+            let verb = lead_up::lead_up(play, seat, verb, false);
+            enact_verb(play, seat, &verb);
+        }
+        Move::Shuffle(ref order) => searching::put_in_order(play, order),
         Move::Destiny(seat, ref drawn) => destiny::drawn(play, seat, drawn),
         Move::Named(seat, ref card) => force::named(play, seat, card),
         Move::Answer(_, ref answer) => flow::answer(play, answer),
@@ -110,6 +143,9 @@ pub fn settle(play: &mut Play) {
 }
 
 fn enact_verb(play: &mut Play, seat: Seat, verb: &Verb) {
+    if offers::awaiting(&findings::board(play), seat, verb).is_some() {
+        return offers::enact(play, verb);
+    }
     match *verb {
         Verb::Activate(count) => force::activate(play, seat, count),
         Verb::Drain(at) => drain::enact(play, seat, at),
@@ -122,6 +158,7 @@ fn enact_verb(play: &mut Play, seat: Seat, verb: &Verb) {
         Verb::Move(ref journey) => movement::enact(play, seat, journey),
         Verb::Draw(count) => force::draw(play, seat, count),
         Verb::Act(ref attempt) => actions::enact(play, seat, attempt),
+        Verb::From(_, ref verb) => enact_verb(play, seat, verb),
         Verb::Next => phases::next(play),
         Verb::Pass => flow::pass(play, seat),
     }

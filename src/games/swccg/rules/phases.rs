@@ -37,13 +37,25 @@ pub fn next(play: &mut Play) {
     if was_fighting && !play.table().stack.is_empty() {
         return;
     }
+    let duties = triggers::of_the_phase(&board(play));
+    if duties.has_scripts() {
+        let (seat, step) = (play.table().active, Step::PhaseEnding);
+        play.emit(Event::StepOpened { seat, step });
+        return duties.begin(play);
+    }
     match play.table().phase.next() {
         Some(phase) => {
             play.emit(Event::PhaseBegan { phase });
             play.settle();
+            answer_new_phase(play);
         }
         None => end_turn(play),
     }
+}
+
+fn answer_new_phase(play: &mut Play) {
+    let about = board(play).occurrence(play.table().active, None);
+    triggers::set_off(play, Happening::PhaseBegan, &about);
 }
 
 fn end_turn(play: &mut Play) {
@@ -65,6 +77,7 @@ fn end_turn(play: &mut Play) {
 pub fn begin_turn(play: &mut Play) {
     play.emit(Event::TurnBegan);
     play.settle();
+    answer_new_phase(play);
     let answers = triggers::of_the_turn(&board(play), Trigger::StartOfTurn);
     answers.begin(play);
 }

@@ -1,21 +1,25 @@
-//! What is set going, unasked, when something happens.
+//! What is set going, unasked, when something happens, and the chances to respond to it.
 //!
 //! A script that is set going waits on the table's stack until `flow` runs it. Unread text that
 //! may have been set going does not make the move any less legal, but puts what follows in doubt.
 
 use super::findings::board;
-use super::moment;
+use super::{moment, obstacles};
 use crate::ability::{Formulas, Trigger};
-use crate::engine::{Doubt, Likelihood, PieceId, Sway};
+use crate::engine::{Doubt, Gap, Likelihood, PieceId, Sway};
 use crate::games::swccg::Play;
 use crate::games::swccg::board::Board;
 use crate::games::swccg::event::Event;
-use crate::games::swccg::table::{Invocation, Occurrence, Step};
-use crate::games::swccg::vocabulary::{Happening, Script, Topic};
+use crate::games::swccg::table::{Action, Invocation, Occurrence, Place, Step};
+use crate::games::swccg::vocabulary::{Act, Happening, Phase, Script, Timing, Topic};
+
+/// How often in a turn a state may set off one action on one target before it is taken for a circle.
+const MOST_REPEATS: usize = 12;
 
 /// The scripts that answer something, and the unread sentences that may.
+#[derive(Default)]
 pub struct Answers {
-    scripts: Vec<Invocation>,
+    scripts: Vec<(Invocation, bool)>,
     unread: Vec<Doubt>,
 }
 
@@ -38,10 +42,17 @@ impl Answers {
                 unread: self.unread,
             });
         }
-        self.scripts
-            .into_iter()
-            .rev()
-            .for_each(|it| queue(play, it));
+        for (invocation, is_counted) in self.scripts.into_iter().rev() {
+            if is_counted {
+                let action = invocation.action();
+                play.emit(Event::TextUsed { action, by: None });
+            }
+            queue(play, invocation);
+        }
+    }
+
+    pub fn has_scripts(&self) -> bool {
+        !self.scripts.is_empty()
     }
 }
 
@@ -52,50 +63,70 @@ pub fn queue(play: &mut Play, invocation: Invocation) {
 }
 
 /// The mandatory abilities of these cards that pass a test and whose conditions hold, the active
-/// player's first.
+/// player's first, each with whether its uses are counted.
 fn due(
     b: &Board,
     cards: impl Iterator<Item = PieceId>,
     about: Option<&Occurrence>,
     is_due: impl Fn(&Script) -> bool,
-) -> Vec<Invocation> {
+) -> Vec<(Invocation, bool)> {
     let mut found = Vec::new();
     for card in cards {
         for script in b.face(card).text.scripts.iter().filter(|it| is_due(it)) {
-            let action = moment::action_of(b, card, script);
+            // What it answers is its target, so that a limit can be by target.
+            let action = Action {
+                target: about
+                    .and_then(|it| it.card)
+                    .filter(|_| script.limit.is_some()),
+                ..moment::action_of(b, card, script)
+            };
             let invocation = Invocation::new(action, about.cloned());
             let holds = || {
                 b.cx.known(b.scope_of(&invocation).holds(script.when.as_ref()))
             };
-            let is_idle =
-                || b.place(card).is_in_play() && (b.is_canceled(card) || b.is_unpiloted(card));
-            if moment::is_its_turn(b, action.seat, script) && holds() == Some(true) && !is_idle() {
+            if moment::is_its_turn(b, action.seat, script)
+                && !moment::is_spent(b, action, script)
+                && !(b.place(card).is_in_play() && b.is_idle(card, script))
+                && holds() == Some(true)
+            {
                 b.inquire(Topic::Text, &[card], Some(action.seat));
-                found.push(invocation);
+                found.push((invocation, moment::limit(script).is_some()));
             }
         }
     }
-    found.sort_by_key(|it| it.bound.you != b.table.active);
+    found.sort_by_key(|it| it.0.bound.you != b.table.active);
     found
 }
 
-/// What answers something that is happening. The card that it happens to has a say wherever it is.
+/// What answers something that is happening.
 pub fn answers(b: &Board, happening: Happening, about: &Occurrence) -> Answers {
+    use Happening::{BattleInitiated, Drawn, Fired, Looked, Played, Targeting};
+    let about = &Occurrence {
+        what: Some(happening),
+        ..about.clone()
+    };
     let (scripts, unread) = b.cx.doubts_of(|| {
         let mut cards = Vec::from_iter(about.card.into_iter().chain(about.location));
         cards.extend(&about.cards);
-        b.inquire(happening, &cards, Some(about.seat));
+        for kind in happening.kinds() {
+            b.inquire(kind, &cards, Some(about.seat));
+        }
         if !matches!(
             happening,
-            Happening::Drawn | Happening::Fired | Happening::BattleInitiated
+            Drawn | Fired | BattleInitiated | Targeting | Looked
         ) {
             b.inquire(Topic::State, &[], None);
         }
+        let is_due = |it: &Script| it.on == Trigger::After && moment::answers(it, happening);
+        // Only what is drawn or played acts from outside the table, and only about itself.
         let own = about.card.filter(|&id| !b.place(id).is_in_play());
-        let is_due = |it: &Script| it.on == Trigger::After && it.just.contains(&happening);
-        // Only what is drawn or played acts from outside the table.
-        let own = own.filter(|_| matches!(happening, Happening::Drawn | Happening::Played));
-        due(b, b.cards().chain(own), Some(about), is_due)
+        let own = own
+            .filter(|_| matches!(happening, Drawn | Played))
+            .into_iter();
+        let mut scripts = due(b, b.cards(), Some(about), is_due);
+        let is_own = |it: &Script| is_due(it) && moment::is_about_its_card(it);
+        scripts.extend(due(b, own, Some(about), is_own));
+        scripts
     });
     Answers { scripts, unread }
 }
@@ -106,23 +137,24 @@ pub fn set_off(play: &mut Play, happening: Happening, about: &Occurrence) {
     answers.begin(play);
 }
 
-/// Opens a window for responses, if a card on the table has one.
+/// Opens a window for responses, if they come before the results or a card on the table has one.
+/// Otherwise it only notes what has happened, for a card from hand to answer.
 pub fn offer_responses(play: &mut Play, to: Happening, about: &Occurrence) {
-    let b = board(play);
-    let mut actions = b.cards().flat_map(|id| b.face(id).on(Trigger::Use));
-    let is_answered = actions.any(|it| it.just.contains(&to));
-    drop(actions);
-    if !is_answered {
-        return;
-    }
+    let about = about.clone();
     let opened = Event::ResponsesOpened {
         to,
         about: about.clone(),
     };
-    let mut table = play.table().clone();
-    table.apply(&opened);
-    if moment::can_respond(&Board::new(play.cx, &table)) {
-        play.emit(opened);
+    let is_answered = || {
+        moment::has_response(&board(play), to) && {
+            let mut table = play.table().clone();
+            table.apply(&opened);
+            moment::can_respond(&Board::new(play.cx, &table))
+        }
+    };
+    match to.is_pending() || is_answered() {
+        true => play.emit(opened),
+        false => play.emit(Event::Happened { to, about }),
     }
 }
 
@@ -139,21 +171,89 @@ pub fn happen_to(play: &mut Play, happening: Happening, card: PieceId) {
     happen(play, happening, &about);
 }
 
+/// As [`happen`], for a card that has been deployed, or has moved in this way.
+pub fn arrive(play: &mut Play, card: PieceId, way: Option<&str>, is_react: bool) {
+    let b = board(play);
+    let from = b.table.former_place(card).and_then(|it| it.parent());
+    let about = Occurrence {
+        origin: from.and_then(|it| b.location(it)),
+        way: way.unwrap_or_default().to_owned(),
+        ..b.occurrence(b.owner(card), Some(card))
+    };
+    let happening = way.map_or(Happening::Deployed, |_| Happening::Moved);
+    happen(play, happening, &about);
+    if is_react {
+        happen(play, Happening::Reacted, &about);
+    }
+}
+
+/// An Interrupt that is being played, or a shot, as the cards that answer it see it.
+pub fn of_action(b: &Board, of: &Invocation, script: &Script) -> Occurrence {
+    let is_shot = script.on == Trigger::Fire;
+    let card = if is_shot { b.firer(of.card) } else { of.card };
+    let about = b.occurrence(of.bound.you, Some(card));
+    let aimed = || of.bound.target.and_then(|id| b.location(id));
+    Occurrence {
+        source: Some(of.card),
+        target: of.bound.target,
+        cards: if is_shot {
+            vec![of.card]
+        } else {
+            of.bound.chosen.clone()
+        },
+        location: about.location.or_else(aimed),
+        in_battle: b.table.fight().is_some(),
+        safe_from: script.safe_from.clone(),
+        ..about
+    }
+}
+
+/// Opens the responses to an Interrupt or a shot, before its results.
+pub fn announce(play: &mut Play, of: &Invocation, script: &Script) {
+    let happening = match script.on {
+        Trigger::Fire => Happening::Targeting,
+        Trigger::Play if play.table().pieces[of.card].place == Place::Playing => Happening::Played,
+        _ => return,
+    };
+    let about = of_action(&board(play), of, script);
+    happen(play, happening, &about);
+}
+
 /// What must happen as a turn starts or ends.
 pub fn of_the_turn(b: &Board, trigger: Trigger) -> Answers {
-    let (scripts, unread) = b.cx.doubts_of(|| {
+    let (mut scripts, unread) = b.cx.doubts_of(|| {
         if trigger == Trigger::StartOfTurn {
             b.inquire(Topic::State, &[], None);
         }
         due(b, b.cards(), None, |it| it.on == trigger)
     });
+    let deferred = b.table.deferred.iter();
+    let deferred = deferred.filter(|it| trigger == Trigger::EndOfTurn && it.0 <= b.table.turn);
+    scripts.extend(deferred.map(|it| (it.1.clone(), false)));
     Answers { scripts, unread }
 }
 
-impl Answers {
-    pub fn has_scripts(&self) -> bool {
-        !self.scripts.is_empty()
-    }
+fn is_duty_of(script: &Script, phase: Phase) -> bool {
+    matches!(script.on, Trigger::During | Trigger::EndOfPhase)
+        && script.timing == Some(Timing::Phase(phase))
+}
+
+/// What must still happen before this phase ends.
+pub fn of_the_phase(b: &Board) -> Answers {
+    let is_due = |it: &Script| is_duty_of(it, b.table.phase);
+    let (scripts, unread) = b.cx.doubts_of(|| due(b, b.cards(), None, is_due));
+    Answers { scripts, unread }
+}
+
+/// Whether a card on the table could act unasked between now and the start of a later phase.
+pub fn has_duties_before(b: &Board, later: Phase) -> bool {
+    let passed = || (Phase::ALL.into_iter()).filter(|it| (b.table.phase..later).contains(it));
+    let mut scripts = b.cards().flat_map(|id| &b.face(id).text.scripts);
+    b.table.phase < later
+        && scripts.any(|it| {
+            passed().any(|phase| is_duty_of(it, phase))
+                || it.on == Trigger::After && it.just.contains(&Happening::PhaseBegan)
+        })
 }
 
 /// Begins one action that happens as soon as it can, and says whether there was one. Where it could
@@ -164,28 +264,46 @@ pub fn force_one(play: &mut Play) -> bool {
         .cards()
         .flat_map(|card| b.face(card).on(Trigger::Whenever).map(move |it| (card, it)));
     let mut ready = scripts.filter_map(|(card, script)| {
-        let ways = moment::with_targets(&b, moment::action_of(&b, card, script), script);
-        let first = *ways.first().filter(|_| !b.is_canceled(card))?;
+        let mut ways = moment::with_targets(&b, moment::action_of(&b, card, script), script);
+        ways.retain(|&it| !obstacles::is_hindered(&b, &Invocation::new(it, None), script));
+        let first = *ways.first().filter(|_| !b.is_silenced(card, script))?;
         let invocation = Invocation::new(first, None);
         let holds = b.cx.known(b.scope_of(&invocation).holds(script.when.as_ref()))?;
         b.inquire(Topic::Text, &[card], Some(first.seat));
         let is_spent_by_it = script.acts().any(|act| {
-            matches!(act, crate::ability::Act::Discard(cards) if b.scope_of(&invocation).includes(cards, card) == Ok(true))
+            matches!(act, Act::Discard(cards) if b.scope_of(&invocation).includes(cards, card) == Ok(true))
         });
-        holds.then_some((first, ways.len() > 1 && is_spent_by_it))
+        (holds && !moment::is_spent(&b, first, script))
+            .then_some((first, ways.len() > 1 && is_spent_by_it))
     });
     let found = ready.next();
     drop(ready);
-    match found {
-        Some((action, true)) => play.emit(Event::StepOpened {
-            seat: action.seat,
-            step: Step::Choose(action),
-        }),
-        Some((action, false)) => {
-            play.emit(Event::TextUsed { action, by: None });
-            queue(play, Invocation::new(action, None));
-        }
-        None => {}
+    let Some((action, has_choice)) = found else {
+        return false;
+    };
+    let uses = b
+        .table
+        .uses
+        .iter()
+        .rev()
+        .take_while(|it| it.turn == b.table.turn);
+    let same = (action.card, action.ability, action.target);
+    if uses
+        .filter(|it| (it.card, it.ability, it.target) == same)
+        .count()
+        >= MOST_REPEATS
+    {
+        let title = b.title(action.card);
+        let why = format!("The text of {title} sets itself going without end.");
+        b.cx.find(Err(Gap::judge(why)));
+        return false;
     }
-    found.is_some()
+    if has_choice {
+        let (seat, step) = (action.seat, Step::Choose(action));
+        play.emit(Event::StepOpened { seat, step });
+    } else {
+        play.emit(Event::TextUsed { action, by: None });
+        queue(play, Invocation::new(action, None));
+    }
+    true
 }

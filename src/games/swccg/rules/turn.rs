@@ -15,7 +15,19 @@ pub fn awaited(b: &Board) -> String {
         (Some(Step::Just(happening, _)), _) => {
             format!("{name} may respond just after {happening}, or pass.")
         }
+        (Some(Step::Shuffle(zone)), _) => format!(
+            "{name}'s {zone} is being shuffled: give its order with `chance shuffle CARD...`, or name no cards."
+        ),
+        (Some(Step::Spent { .. } | Step::Due(_) | Step::PhaseEnding), _) => {
+            "An action is ending.".to_owned()
+        }
         (Some(Step::Script | Step::TurnEnding), _) => match (b.table.running(), b.table.asked()) {
+            (Some(it), Some(Ask::Move)) => {
+                format!(
+                    "{name} may make the move that {} offers, or pass.",
+                    b.title(it.card)
+                )
+            }
             (_, Some(Ask::Word { words, .. })) => {
                 format!("{name} must `choose` one of: {}.", words.join(", "))
             }
@@ -146,6 +158,9 @@ pub fn check_pass(b: &Board, seat: Seat) {
     match (b.table.step(), b.table.fight()) {
         (Some((_, Step::Loss(_))), _) => b.forbid(rule::LOSING_FORCE, awaited(b)),
         (Some((_, Step::Choose(action))), _) => b.by_text(action.card, false, awaited(b)),
+        (Some((_, Step::Script)), _) if b.table.asked() == Some(&Ask::Move) => {
+            b.cx.apply(rule::CARD_TEXT)
+        }
         (Some((_, Step::Script)), _) => b.forbid(rule::CARD_TEXT, awaited(b)),
         (Some(_), _) => true,
         (None, Some(battle)) => match battle.stage {

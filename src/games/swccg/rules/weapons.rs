@@ -82,6 +82,31 @@ pub fn check(b: &Board, action: Action, script: &Script) -> bool {
     )
 }
 
+/// A card's text has it fired, at something that is present with whoever fires it.
+pub fn check_out_of_turn(b: &Board, action: Action) -> bool {
+    let (weapon, firer) = (action.card, b.firer(action.card));
+    let why = |source| format!("{} stops {} from firing.", b.title(source), b.title(firer));
+    let query = crate::games::swccg::board::Query {
+        aim: action.target,
+        ..b.of_shot(weapon)
+    };
+    b.cards_allow(Deed::Fire, query, why);
+    let Some(target) = action.target else {
+        return true;
+    };
+    let why = |source| format!("{} keeps this weapon from its target.", b.title(source));
+    b.cards_allow(Deed::BeTargeted, b.of(target).with(weapon), why);
+    let is_in_reach = b.owner(target) != action.seat
+        && b.location(target) == b.location(firer)
+        && [firer, target].iter().all(|&id| b.is_present(id));
+    let why = format_args!(
+        "{} is no opposing card present with {}.",
+        b.title(target),
+        b.title(firer)
+    );
+    b.require(rule::FIRING, is_in_reach, why)
+}
+
 fn check_limits(b: &Board, weapon: PieceId, firer: PieceId) {
     let shots = || (b.table.uses.iter()).filter(|it| it.turn == b.table.turn && it.by.is_some());
     let fired = shots()

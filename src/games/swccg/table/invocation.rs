@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::ability::AbilityId;
 use crate::engine::{EarlierEdition, PieceId, Seat};
+use crate::games::swccg::number::Num;
 use crate::games::swccg::printed::is_default;
+use crate::games::swccg::vocabulary::Happening;
 
 /// One use of one of a card's abilities.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +17,13 @@ pub struct Action {
     pub target: Option<PieceId>,
     /// Where it sends cards.
     pub to: Option<PieceId>,
+}
+
+impl Action {
+    /// Whether they are of one ability of one card, whoever acts and at whatever target.
+    pub fn is_use_of(self, other: Self) -> bool {
+        (self.card, self.ability) == (other.card, other.ability)
+    }
 }
 
 /// Something that has happened, as a card that answers it sees it.
@@ -31,6 +40,36 @@ pub struct Occurrence {
     /// Its card was in a battle.
     #[serde(skip_serializing_if = "is_default")]
     pub in_battle: bool,
+    /// Its kind, once a script answers it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub what: Option<Happening>,
+    /// The location that its card came from.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub origin: Option<PieceId>,
+    /// The card whose text caused it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub source: Option<PieceId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub target: Option<PieceId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub amount: Option<Num>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub word: String,
+    /// How its card moved.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub way: String,
+    /// The place of its destiny among the table's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub draw: Option<usize>,
+    /// Nobody has said which card was drawn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_unnamed: bool,
+    /// It is a loss of Force that cannot be reduced.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_fixed: bool,
+    /// The titles of the cards that cannot answer it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub safe_from: Vec<String>,
 }
 
 /// What the names in an ability's formulas stand for.
@@ -49,6 +88,15 @@ pub struct Bindings {
     pub word: String,
     #[serde(skip_serializing_if = "is_default")]
     pub action: Option<Occurrence>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub x: Num,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub y: Num,
+    /// The total of the last draws, if any was completed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub drawn: Option<Num>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kept: Vec<PieceId>,
 }
 
 impl Bindings {
@@ -74,6 +122,19 @@ pub enum Ask {
     },
     /// The destinies that are being drawn for it.
     Draws,
+    /// The move that it offers, or a pass.
+    Move,
+    /// The end of the responses to what it is about to do.
+    Responses,
+}
+
+/// How far the step that a script is at has come.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    /// The cards that have made the move that it offers.
+    pub made: Vec<PieceId>,
+    /// There is nothing more to wait for.
+    pub is_over: bool,
 }
 
 /// One ability of a card, and how far it has run.
@@ -88,6 +149,11 @@ pub struct Invocation {
     /// The edition under which it began, if the game has since left that.
     #[serde(default, skip_serializing_if = "is_default")]
     pub edition: Option<EarlierEdition>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub progress: Progress,
+    /// The cards that have answered it, with what each adds to each of its draws and to their total.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub added: Vec<(PieceId, Num, Num)>,
 }
 
 impl Invocation {
@@ -104,6 +170,8 @@ impl Invocation {
             },
             asks: None,
             edition: None,
+            progress: Progress::default(),
+            added: Vec::new(),
         }
     }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::invocation::Bindings;
 use crate::ability::AbilityId;
-use crate::engine::PieceId;
+use crate::engine::{PieceId, Seat};
 use crate::games::swccg::vocabulary::Standing;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +46,21 @@ impl Lasting {
             cards.retain(|&it| it != id);
             !cards.is_empty()
         })
+    }
+}
+
+/// A word that a card's text has put on a card or, with none, on a player.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub seat: Seat,
+    pub on: Option<PieceId>,
+    pub word: String,
+    pub until: Until,
+}
+
+impl Note {
+    pub fn says(&self, seat: Seat, on: Option<PieceId>, word: &str) -> bool {
+        self.on == on && (on.is_some() || self.seat == seat) && self.word.eq_ignore_ascii_case(word)
     }
 }
 

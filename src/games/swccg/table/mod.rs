@@ -7,10 +7,12 @@ mod piece;
 mod step;
 
 pub use battle::{Battle, DestinyKind, Immunity, Judged, Outcome, Stage, Totals};
-pub use invocation::{Action, Ask, Bindings, Invocation, Occurrence};
-pub use lasting::{Kept, Lasting, Until};
+pub use invocation::{Action, Ask, Bindings, Invocation, Occurrence, Progress};
+pub use lasting::{Kept, Lasting, Note, Until};
 pub use piece::{Mark, Piece, Place, Role};
 pub use step::{Draw, Given, Pending, Purpose, Say, Sequel, Step, Use};
+
+use std::sync::Arc;
 
 use super::pile::{Pile, Zone};
 use super::vocabulary::Phase;
@@ -37,6 +39,15 @@ impl Default for Player {
     }
 }
 
+/// A chance to respond that no card on the table could use. A card from elsewhere still may, until
+/// play goes on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Missed {
+    pub window: Pending,
+    /// The table that play backs up to, where the response comes before results that have followed.
+    pub before: Option<Arc<Table>>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     pub pieces: Pieces<Piece>,
@@ -61,6 +72,16 @@ pub struct Table {
     pub played: Vec<PieceId>,
     /// Every card that has been deployed in this game.
     pub deployed: Vec<PieceId>,
+    /// Where each card that has changed its place in this turn was before it last did.
+    pub former: Vec<(PieceId, Place)>,
+    pub failed_searches: Vec<Action>,
+    pub notes: Vec<Note>,
+    /// Each card with one that it remembers.
+    pub links: Vec<(PieceId, PieceId)>,
+    /// The scripts that go on at the end of a later turn, with that turn.
+    pub deferred: Vec<(u32, Invocation)>,
+    /// Oldest first.
+    pub missed: Vec<Missed>,
     pub sequel: Sequel,
     /// The unread sentences that the last move may have set going. They put every answer in doubt
     /// until play goes on or the position is stated.
@@ -88,6 +109,12 @@ impl Default for Table {
             uses: Vec::new(),
             played: Vec::new(),
             deployed: Vec::new(),
+            former: Vec::new(),
+            failed_searches: Vec::new(),
+            notes: Vec::new(),
+            links: Vec::new(),
+            deferred: Vec::new(),
+            missed: Vec::new(),
             sequel: Sequel::Nothing,
             unsettled: Vec::new(),
             begun: false,
@@ -117,8 +144,10 @@ impl Table {
 
     /// The seat that acts next, unless chance does or the game is over.
     pub fn to_act(&self) -> Option<Seat> {
-        let chance = matches!(self.step(), Some((_, Step::Draws { .. } | Step::Retrieve)))
-            || self.asked() == Some(&Ask::Cards { by: None });
+        let chance = matches!(
+            self.step(),
+            Some((_, Step::Draws { .. } | Step::Retrieve | Step::Shuffle(_)))
+        ) || self.asked() == Some(&Ask::Cards { by: None });
         (!chance && self.drained_of_life().is_none()).then(|| self.priority().seat)
     }
 
@@ -139,13 +168,73 @@ impl Table {
 
     /// Ties the scripts under way to the edition that the game is leaving.
     pub fn keep_edition(&mut self, edition: EarlierEdition) {
-        for script in self.stack.iter_mut().filter_map(|it| it.script.as_mut()) {
+        self.missed.clear();
+        let under_way = self
+            .stack
+            .iter_mut()
+            .filter_map(|it| it.script.as_deref_mut());
+        for script in under_way.chain(self.deferred.iter_mut().map(|it| &mut it.1)) {
             script.edition.get_or_insert(edition);
         }
     }
 
     pub fn step(&self) -> Option<(Seat, Step)> {
         self.stack.last().map(|top| (top.seat, top.step))
+    }
+
+    /// Tells what can be answered now from any other occurrence.
+    pub fn window(&self) -> Option<u32> {
+        let initiation = self.fight().filter(|it| it.stage == Stage::Initiation);
+        match self.stack.last() {
+            Some(top) if matches!(top.step, Step::Draws { .. }) => None,
+            Some(top) => Some(top.id),
+            None => initiation.map(|_| u32::MAX - self.battles),
+        }
+    }
+
+    /// Who is drawing destiny, and for what.
+    pub fn drawing(&self) -> Option<(Seat, Purpose)> {
+        self.stack.iter().rev().find_map(|it| match it.step {
+            Step::Draws { purpose, .. } => Some((it.seat, purpose)),
+            _ => None,
+        })
+    }
+
+    /// The occurrences that can be answered, now or late.
+    pub fn open_occurrences(&self) -> impl Iterator<Item = &Occurrence> {
+        let late = self.missed.iter().map(|it| &it.window);
+        (self.stack.iter().chain(late)).filter_map(|it| it.about.as_deref())
+    }
+
+    pub fn was_just_drawn(&self, id: PieceId) -> bool {
+        (self.open_occurrences()).any(|it| it.draw.is_some() && it.card == Some(id))
+    }
+
+    pub fn former_place(&self, id: PieceId) -> Option<Place> {
+        self.former.iter().find(|it| it.0 == id).map(|it| it.1)
+    }
+
+    pub fn stacked(&self, on: PieceId) -> impl Iterator<Item = PieceId> {
+        let is_on = move |place| matches!(place, Place::Stacked(own, _) if own == on);
+        self.pieces
+            .iter()
+            .filter(move |it| is_on(it.1.place))
+            .map(|it| it.0)
+    }
+
+    pub fn linked(&self, from: PieceId) -> impl Iterator<Item = PieceId> {
+        self.links
+            .iter()
+            .filter(move |it| it.0 == from)
+            .map(|it| it.1)
+    }
+
+    /// How often a word has been noted on a card or, with none, on a seat.
+    pub fn count_notes(&self, seat: Seat, on: Option<PieceId>, word: &str) -> usize {
+        self.notes
+            .iter()
+            .filter(|it| it.says(seat, on, word))
+            .count()
     }
 
     /// The seat that is known to have no Life Force.
@@ -168,6 +257,9 @@ impl Table {
                 && !(self.lasting.iter()).any(|it| it.is_on(id))
                 && !self.given.iter().any(|(piece, _)| *piece == id)
                 && !self.uses.iter().any(|it| it.card == id)
+                && !self.notes.iter().any(|it| it.on == Some(id))
+                && !self.links.iter().any(|it| it.0 == id || it.1 == id)
+                && self.stacked(id).next().is_none()
         };
         self.pieces[a] == self.pieces[b] && plain(a) && plain(b)
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::{PieceId, Seat};
 use crate::games::swccg::pile::Zone;
+use crate::games::swccg::vocabulary::{Destination, Source};
 
 /// A character's place aboard a starship or vehicle.
 #[derive(
@@ -45,6 +46,33 @@ pub enum Place {
     Outside,
     /// Somewhere that the reader cannot see.
     Hidden,
+}
+
+impl From<Source> for Place {
+    fn from(source: Source) -> Self {
+        match source {
+            Source::Hand => Self::In(Zone::Hand),
+            Source::Reserve => Self::In(Zone::Reserve),
+            Source::Force => Self::In(Zone::Force),
+            Source::Used => Self::In(Zone::Used),
+            Source::Lost => Self::In(Zone::Lost),
+            Source::Out => Self::Out,
+            Source::Outside => Self::Outside,
+        }
+    }
+}
+
+impl From<Destination> for Place {
+    fn from(to: Destination) -> Self {
+        match to {
+            Destination::Hand => Self::In(Zone::Hand),
+            Destination::Reserve | Destination::UnderReserve => Self::In(Zone::Reserve),
+            Destination::Force | Destination::UnderForce => Self::In(Zone::Force),
+            Destination::Used | Destination::UnderUsed => Self::In(Zone::Used),
+            Destination::Lost | Destination::UnderLost => Self::In(Zone::Lost),
+            Destination::Out => Self::Out,
+        }
+    }
 }
 
 impl Place {

@@ -7,9 +7,9 @@ use super::invocation::{Action, Invocation, Occurrence};
 use crate::ability::AbilityId;
 use crate::engine::{PieceId, Seat};
 use crate::games::swccg::number::Num;
-use crate::games::swccg::pile::Slot;
+use crate::games::swccg::pile::{Slot, Zone};
 use crate::games::swccg::tally::Tally;
-use crate::games::swccg::vocabulary::{Figure, Happening};
+use crate::games::swccg::vocabulary::{Destination, Figure, Happening};
 
 /// Whose action it is, and how many passes have come in a row.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,6 +69,18 @@ pub enum Step {
     Script,
     /// The turn ends once what is above this has happened.
     TurnEnding,
+    /// Likewise the phase.
+    PhaseEnding,
+    /// The Interrupt goes there once what is above this has happened; if `is_fixed`, even if it is canceled.
+    Spent {
+        card: PieceId,
+        to: Destination,
+        is_fixed: bool,
+    },
+    /// This happens once what is above it has.
+    Due(Happening),
+    /// Chance must say the new order of the seat's pile.
+    Shuffle(Zone),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -102,6 +114,8 @@ pub struct Use {
     pub by: Option<PieceId>,
     pub turn: u32,
     pub battle: u32,
+    /// What it answered, if anything.
+    pub window: Option<u32>,
 }
 
 /// What the move just made leaves room for.

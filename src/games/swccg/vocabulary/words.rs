@@ -293,6 +293,8 @@ pub enum Happening {
     Reacted,
     #[strum(to_string = "a card is about to be lost")]
     AboutToBeLost,
+    #[strum(to_string = "a card is about to be hit")]
+    AboutToBeHit,
     #[strum(to_string = "a card is forfeited")]
     Forfeited,
     #[strum(to_string = "a card leaves the table")]
@@ -334,10 +336,12 @@ impl Happening {
 
     /// Whether responses to it come before its results.
     pub fn is_pending(self) -> bool {
-        use Happening::{AboutToBeLost, Drawn, Played, Retrieving, Signal, Targeting};
+        use Happening::{
+            AboutToBeHit, AboutToBeLost, Drawn, Played, Retrieving, Signal, Targeting,
+        };
         matches!(
             self,
-            Played | Targeting | Drawn | Retrieving | Signal | AboutToBeLost
+            Played | Targeting | Drawn | Retrieving | Signal | AboutToBeLost | AboutToBeHit
         )
     }
 }
@@ -386,6 +390,12 @@ pub enum Destination {
     UnderForce,
     UnderUsed,
     UnderLost,
+}
+
+impl Destination {
+    pub fn is_under(self) -> bool {
+        self as u8 >= Self::UnderReserve as u8
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
