@@ -176,6 +176,10 @@ pub enum Event {
         at: usize,
         by: usize,
     },
+    /// That loss can be reduced no further.
+    LossFixed {
+        at: usize,
+    },
     /// One of the table's draws has another value, or none.
     DestinyChanged {
         draw: usize,

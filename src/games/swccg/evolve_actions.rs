@@ -28,6 +28,11 @@ impl Table {
                     *left = left.saturating_sub(by);
                 }
             }
+            Event::LossFixed { at } => {
+                if let Some(loss) = self.stack.get_mut(at) {
+                    loss.about.get_or_insert_default().is_fixed = true;
+                }
+            }
             Event::DestinyChanged {
                 draw,
                 ref value,

@@ -154,6 +154,12 @@ pub fn reduce_loss(play: &mut Play, by: usize) {
     }
 }
 
+pub fn fix_loss(play: &mut Play) {
+    let at = innermost(play, |it| matches!(it.step, Step::Loss(_)));
+    at.into_iter()
+        .for_each(|at| play.emit(Event::LossFixed { at }));
+}
+
 /// Gives the destiny just drawn another value, or none.
 pub fn change_destiny(
     play: &mut Play,

@@ -112,12 +112,6 @@ pub fn finish(play: &mut Play, seat: Seat, at: PieceId) {
     if b.cx.known(b.occupies(seat.other(), at)) != Some(true) {
         let loss = drain_loss(&b, seat, at);
         b.cx.known(loss.value());
-        life_force::lose(
-            play,
-            (seat.other(), at),
-            loss.total().cards(),
-            "drain",
-            false,
-        );
+        life_force::lose_to_drain(play, seat.other(), at, loss.total().cards());
     }
 }

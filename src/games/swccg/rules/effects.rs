@@ -8,12 +8,14 @@ use super::{answering, boarding, lasting, leaving, obstacles, piles, searching, 
 use crate::ability::Until;
 use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::Play;
+use crate::games::swccg::board::Query;
 use crate::games::swccg::event::{Cause, Event, Flow};
 use crate::games::swccg::number::Num;
 use crate::games::swccg::pile::Zone;
 use crate::games::swccg::table::{self, Invocation, Mark, Note, Occurrence, Place, Step};
+use crate::games::swccg::tally::Tally;
 use crate::games::swccg::vocabulary::{
-    Act, Figure, Formula, Happening, OwnAct, Script, Source, Words,
+    Act, Deed, Figure, Formula, Happening, OwnAct, Script, Source, Words,
 };
 
 /// One step of a script, with ways to work out its formulas as the table now stands.
@@ -63,7 +65,20 @@ impl Doing<'_, '_, '_> {
                 Some((deed, _)) => obstacles::protector(&b, of, deed, id)?,
                 None => None,
             };
-            if protector.is_none() && (id == of.card || !b.is_immune_to(id, of.card)) {
+            let is_kept = b.owner(id) != of.bound.you
+                && b.place(id) == Place::In(Zone::Hand)
+                && matches!(
+                    self.act,
+                    Act::Send { .. }
+                        | Act::Discard(_)
+                        | Act::Own(OwnAct::Stack { .. } | OwnAct::Steal { .. })
+                )
+                && b.forbidder(
+                    Deed::RemoveFromHand,
+                    Query::side(of.bound.you, id).with(of.card),
+                )?
+                .is_some();
+            if protector.is_none() && !is_kept && (id == of.card || !b.is_immune_to(id, of.card)) {
                 open.push(id);
             }
         }
@@ -205,6 +220,11 @@ impl Doing<'_, '_, '_> {
                     self.play.emit(Event::StepOpened { seat, step });
                 }
             }
+            OwnAct::PlaceOnTable(cards) => {
+                for id in self.cards(cards)? {
+                    leaving::relocate(self.play, id, Place::Table, Cause::Moved);
+                }
+            }
             OwnAct::CancelCard(cards) => {
                 (self.cards(cards)?.into_iter())
                     .for_each(|id| answering::cancel_card(self.play, of, id));
@@ -233,6 +253,17 @@ impl Doing<'_, '_, '_> {
                             Place::In(Zone::Hand),
                             Cause::Placed,
                         ),
+                    }
+                    let (on, word, until) =
+                        (Some(piece), "stolen".to_owned(), table::Until::LeavesPlay);
+                    if to.is_some() {
+                        let note = Note {
+                            seat: you,
+                            on,
+                            word,
+                            until,
+                        };
+                        self.play.emit(Event::Noted { note });
                     }
                 }
             }
@@ -329,6 +360,7 @@ impl Doing<'_, '_, '_> {
                 count,
                 player,
                 from_force_pile,
+                from,
                 fixed,
             } => {
                 let (cause, printed) = ((self.player(player)?, of.card), self.count(count)?);
@@ -340,7 +372,19 @@ impl Doing<'_, '_, '_> {
                 let count = if is_fixed { count.max(printed) } else { count };
                 match from_force_pile {
                     true => piles::flow(self.play, cause.0, Flow::Lose(Zone::Force), count),
-                    false => life_force::lose(self.play, cause, count, "card", is_fixed),
+                    false => {
+                        let from = from.and_then(|it| Place::from(it).pile());
+                        let about = life_force::loss(&board(self.play), cause, "card");
+                        life_force::lose(
+                            self.play,
+                            count,
+                            Occurrence {
+                                is_fixed,
+                                from,
+                                ..about
+                            },
+                        );
+                    }
                 }
             }
             OwnAct::RetrieveForce { count, random } => {
@@ -373,6 +417,7 @@ impl Doing<'_, '_, '_> {
                 let count = self.count(count)?;
                 answering::reduce_loss(self.play, count);
             }
+            OwnAct::FixLoss => answering::fix_loss(self.play),
             OwnAct::Satisfy { damage, attrition } => {
                 let damage = self.amount(damage.as_ref())?.unwrap_or_default();
                 let attrition = self.amount(attrition.as_ref())?.unwrap_or_default();
@@ -385,7 +430,7 @@ impl Doing<'_, '_, '_> {
             OwnAct::Redraw => answering::change_destiny(self.play, of, |_| None, true)?,
             OwnAct::ModifyDestiny { add, set } => {
                 let (add, set) = (self.amount(add.as_ref())?, self.amount(set.as_ref())?);
-                let change = |mut value: crate::games::swccg::tally::Tally| {
+                let change = |mut value: Tally| {
                     let is_copy = value.lines.iter().any(|it| it.label.to_string() == title);
                     match (add, set) {
                         (_, Some(set)) => value.reset(title, set),

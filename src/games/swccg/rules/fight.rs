@@ -8,7 +8,7 @@ use crate::games::swccg::board::{Board, Query};
 use crate::games::swccg::event::Event;
 use crate::games::swccg::info::rule;
 use crate::games::swccg::number::Num;
-use crate::games::swccg::table::{Mark, Stage};
+use crate::games::swccg::table::{Mark, Stage, Step};
 use crate::games::swccg::tally::Tally;
 use crate::games::swccg::vocabulary::{Deed, Figure, Happening, Phase, Topic};
 
@@ -127,16 +127,41 @@ pub fn next_stage(play: &mut Play) {
         _ => true,
     });
     match stage {
-        Some(stage @ Stage::Damage) => {
-            let outcome = Box::new(b.outcome(battle));
+        Some(Stage::Damage) => {
             let about = b.occurrence(battle.initiator, Some(battle.location));
-            play.emit(Event::BattleTotalled { outcome });
+            play.emit(Event::StepBegan {
+                step: Step::Due(Happening::BattleDecided),
+                about: about.clone(),
+            });
+            triggers::happen(play, Happening::DestiniesDrawn, &about);
+        }
+        Some(stage @ Stage::Weapons) => {
+            let (seat, defender) = (
+                battle.initiator,
+                Query::side(battle.initiator.other(), battle.location),
+            );
+            let (permitter, _) = b.cx.doubts_of(|| b.permitter(Deed::ActFirst, defender));
             play.emit(Event::StageBegan { stage });
-            triggers::happen(play, Happening::BattleDecided, &about);
+            if matches!(permitter, Ok(Some(_))) {
+                play.emit(Event::Acted { seat });
+            }
         }
         Some(Stage::Over) | None => phases::end_battle(play),
         Some(stage) => play.emit(Event::StageBegan { stage }),
     }
+}
+
+/// Fixes the totals, and begins the damage segment, unless a side has just lost its presence.
+pub fn decide(play: &mut Play) {
+    let b = board(play);
+    let Some(battle) = b.table.fight().filter(|_| !is_cut_short(&b)) else {
+        return;
+    };
+    let (outcome, stage) = (Box::new(b.outcome(battle)), Stage::Damage);
+    let about = b.occurrence(battle.initiator, Some(battle.location));
+    play.emit(Event::BattleTotalled { outcome });
+    play.emit(Event::StageBegan { stage });
+    triggers::happen(play, Happening::BattleDecided, &about);
 }
 
 /// Whether a side has lost its presence while the battle still needs it.

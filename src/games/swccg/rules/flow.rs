@@ -52,6 +52,7 @@ fn advance_step(play: &mut Play, seat: Seat, step: Step) -> bool {
             play.emit(Event::StepClosed);
             match happening {
                 Happening::Retrieving => life_force::finish_retrieval(play, &about),
+                Happening::BattleDecided => fight::decide(play),
                 Happening::AboutToBeLost => leaving::finish_loss(play, &about),
                 _ => triggers::happen(play, happening, &about),
             }
@@ -60,7 +61,13 @@ fn advance_step(play: &mut Play, seat: Seat, step: Step) -> bool {
             play.emit(Event::StepClosed);
             phases::next(play);
         }
-        Step::Loss(0) => play.emit(Event::StepClosed),
+        Step::Loss(0) => {
+            let about = play.table().stack.last().and_then(|it| it.about.clone());
+            play.emit(Event::StepClosed);
+            about
+                .into_iter()
+                .for_each(|it| triggers::happen(play, Happening::LostForce, &it));
+        }
         Step::Script if matches!(play.table().asked(), None | Some(Ask::Responses)) => {
             machine::resume(play, None)
         }

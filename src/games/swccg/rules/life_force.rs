@@ -4,7 +4,7 @@ use super::findings::board;
 use super::{leaving, piles, triggers};
 use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::Play;
-use crate::games::swccg::board::Query;
+use crate::games::swccg::board::{Board, Query};
 use crate::games::swccg::event::{Cause, Event, Flow};
 use crate::games::swccg::info::rule;
 use crate::games::swccg::pile::Zone;
@@ -28,32 +28,64 @@ pub fn modified(
     Ok(tally.at_least_zero().value()?.cards())
 }
 
-/// A seat must lose Force to a card or, where that is a location and `word` says so, to a drain.
-pub fn lose(
-    play: &mut Play,
-    (seat, source): (Seat, PieceId),
-    count: usize,
-    word: &str,
-    is_fixed: bool,
-) {
+/// A loss of Force to a card or, where `word` says so, to a drain at a location.
+pub fn loss(b: &Board, (seat, source): (Seat, PieceId), word: &str) -> Occurrence {
+    Occurrence {
+        seat,
+        source: Some(source),
+        location: b.location(source),
+        word: word.to_owned(),
+        ..Occurrence::default()
+    }
+}
+
+pub fn lose(play: &mut Play, count: usize, about: Occurrence) {
     if count == 0 {
         return;
     }
-    let about = Occurrence {
-        seat,
-        source: Some(source),
-        location: board(play).location(source),
-        amount: Some(count.into()),
-        word: word.to_owned(),
-        is_fixed,
-        ..Occurrence::default()
-    };
+    let amount = Some(count.into());
+    let about = Occurrence { amount, ..about };
     play.emit(Event::StepBegan {
         step: Step::Loss(count),
         about: about.clone(),
     });
-    if !is_fixed {
+    if !about.is_fixed {
         triggers::set_off(play, Happening::LosingForce, &about);
+    }
+}
+
+/// A drain that nobody has canceled has its result.
+pub fn lose_to_drain(play: &mut Play, seat: Seat, at: PieceId, count: usize) {
+    let b = board(play);
+    let (done, due) = (
+        b.occurrence(seat.other(), Some(at)),
+        loss(&b, (seat, at), "drain"),
+    );
+    let (step, amount) = (Step::Due(Happening::Drained), Some(count.into()));
+    let about = Occurrence { amount, ..done };
+    play.emit(Event::StepBegan { step, about });
+    lose(play, count, due);
+}
+
+/// Lost Force comes from where the card that causes the loss, or another, says.
+pub fn check_pile(b: &Board, seat: Seat, from: Zone) {
+    let about = b.table.stack.last().and_then(|it| it.about.as_deref());
+    let at = || b.table.fight().map(|it| it.location);
+    let query = Query {
+        other: about.and_then(|it| it.source),
+        ..Query::side(seat, about.map_or_else(at, |it| it.location))
+    };
+    let is_passed_over = |zone| from != zone && !b.table.pile(seat, zone).is_empty();
+    let why = |source, zone| {
+        format!(
+            "By {}, this Force comes from the {zone} if it can.",
+            b.title(source)
+        )
+    };
+    if let Some((source, zone)) = about.and_then(|it| it.source.zip(it.from)) {
+        b.by_text(source, !is_passed_over(zone), why(source, zone));
+    } else if is_passed_over(Zone::Reserve) {
+        b.cards_allow(Deed::ChooseLoss, query, |source| why(source, Zone::Reserve));
     }
 }
 

@@ -109,8 +109,14 @@ fn check_verb(b: &Board, seat: Seat, verb: &Verb) {
         Verb::Battle(at, predicted) => fight::check_battle(b, seat, at, predicted),
         Verb::Destiny(kind, draws) => destiny::check(b, seat, kind, draws),
         Verb::Forfeit(card, instead) => paying::check_forfeit(b, seat, card, instead),
-        Verb::Lose(count, from) => paying::check_lose(b, seat, count, from),
-        Verb::LoseCard(ref card, from) => paying::check_lose_card(b, seat, card, from),
+        Verb::Lose(count, from) => {
+            paying::check_lose(b, seat, count, from);
+            life_force::check_pile(b, seat, from);
+        }
+        Verb::LoseCard(ref card, from) => {
+            paying::check_lose_card(b, seat, card, from);
+            life_force::check_pile(b, seat, from);
+        }
         Verb::Move(ref journey) => movement::check(b, seat, journey),
         Verb::Draw(count) => force::check_draw(b, seat, count),
         Verb::Act(ref attempt) => actions::check(b, seat, attempt),

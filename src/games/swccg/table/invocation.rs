@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::ability::AbilityId;
 use crate::engine::{EarlierEdition, PieceId, Seat};
 use crate::games::swccg::number::Num;
+use crate::games::swccg::pile::Zone;
 use crate::games::swccg::printed::is_default;
 use crate::games::swccg::vocabulary::Happening;
 
@@ -67,6 +68,9 @@ pub struct Occurrence {
     /// It is a loss of Force that cannot be reduced.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_fixed: bool,
+    /// The pile from which that loss must come, as far as it can.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub from: Option<Zone>,
     /// The titles of the cards that cannot answer it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub safe_from: Vec<String>,

@@ -36,6 +36,8 @@ pub enum OwnAct<V: Vocabulary> {
         from_bottom: bool,
     },
     Recirculate,
+    /// They go on the table itself, at no location.
+    PlaceOnTable(Formula<V>),
     Stack {
         cards: Formula<V>,
         on: Option<Formula<V>>,
@@ -65,11 +67,15 @@ pub enum OwnAct<V: Vocabulary> {
         /// It comes from the top of the Force Pile, and not from where its player chooses.
         #[serde(default)]
         from_force_pile: bool,
+        /// It comes from this pile, as far as that has cards.
+        from: Option<Source>,
         /// It cannot be reduced.
         #[serde(default)]
         fixed: bool,
     },
     ReduceLoss(Formula<V>),
+    /// The loss being answered can be reduced no further.
+    FixLoss,
     Satisfy {
         damage: Option<Formula<V>>,
         attrition: Option<Formula<V>>,
@@ -231,6 +237,7 @@ impl<V: Vocabulary> OwnWords<V> for OwnAct<V> {
                 .concat()
             }
             Self::CancelCard(cards)
+            | Self::PlaceOnTable(cards)
             | Self::Hit(cards)
             | Self::Restore(cards)
             | Self::Exclude(cards)
@@ -271,7 +278,9 @@ impl<V: Vocabulary> OwnWords<V> for OwnAct<V> {
             | Self::Let { x: a, y: b } => each(a.iter().chain(b), Number),
             Self::ChooseNumber { least, most } => each(least.iter().chain([most]), Number),
             Self::DrawDestiny { draws, .. } => each(draws, Number),
-            Self::Recirculate | Self::Redraw | Self::Switch | Self::Announce => Vec::new(),
+            Self::Recirculate | Self::FixLoss | Self::Redraw | Self::Switch | Self::Announce => {
+                Vec::new()
+            }
         }
     }
 }

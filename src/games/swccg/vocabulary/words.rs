@@ -206,6 +206,10 @@ pub enum Deed {
     CancelDestiny,
     RedrawDestiny,
     SubstituteDestiny,
+    /// `actor` takes cards from the other player's hand with `other`.
+    RemoveFromHand,
+    /// `actor` loses Force to `other` from anywhere but the top of the Reserve Deck, while it has cards.
+    ChooseLoss,
 
     // These three can be forbidden and permitted.
     /// From `origin` to `other`. A permit gives a regular move that needs no other way there.
@@ -225,6 +229,8 @@ pub enum Deed {
     DeployDespiteRules,
     DeployDespiteOwnText,
     BattleWithoutPresence,
+    /// `actor` has the first action of the weapons segment at `it`.
+    ActFirst,
     /// It is a matching pilot of `other`.
     Match,
     ReactByDeploying,
@@ -319,6 +325,19 @@ pub enum Happening {
     Looked,
     #[strum(to_string = "a failed search is verified")]
     Verified,
+    /// Both sides have drawn, and the totals are not yet fixed.
+    #[strum(to_string = "a battle's destinies have been drawn")]
+    DestiniesDrawn,
+    #[strum(to_string = "a Force drain is completed")]
+    Drained,
+    #[strum(to_string = "Force has been lost")]
+    LostForce,
+    #[strum(to_string = "a location is blown away")]
+    BlownAway,
+    #[strum(to_string = "a captive is released")]
+    Released,
+    #[strum(to_string = "a spy's cover is broken")]
+    CoverBroken,
     /// Something that a script has given a name, such as a duel.
     #[strum(to_string = "a card's text begins something")]
     Signal,
@@ -341,7 +360,14 @@ impl Happening {
         };
         matches!(
             self,
-            Played | Targeting | Drawn | Retrieving | Signal | AboutToBeLost | AboutToBeHit
+            Played
+                | Targeting
+                | Drawn
+                | Retrieving
+                | Signal
+                | AboutToBeLost
+                | AboutToBeHit
+                | Self::DestiniesDrawn
         )
     }
 }
