@@ -108,7 +108,7 @@ impl Table {
             return;
         }
         let is_responding = matches!(self.step(), Some((_, Step::Just(..))));
-        let is_answer = self.asked().is_some_and(|it| *it != Ask::Draws);
+        let is_answer = !matches!(self.asked(), None | Some(Ask::Draws | Ask::Responses));
         match event {
             Event::Acted { .. }
             | Event::CardMoved {

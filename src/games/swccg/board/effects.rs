@@ -8,9 +8,9 @@ use crate::engine::{Gap, PieceId, Seat};
 
 use crate::games::swccg::number::Num;
 use crate::games::swccg::printed::Kind;
-use crate::games::swccg::table::Bindings;
+use crate::games::swccg::table::{Bindings, Place};
 use crate::games::swccg::vocabulary::{Deed, Figure, Formula, OwnStanding, Standing};
-use crate::games::swccg::vocabulary::{Side, Topic, Words};
+use crate::games::swccg::vocabulary::{Script, Side, Topic, Words};
 
 /// How a standing effect came to be in force.
 pub struct Origin<'a> {
@@ -81,8 +81,17 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     pub fn effects(&self) -> &Effects<'a> {
         self.effects.get_or_init(|| {
             let mut sources = Vec::new();
-            for piece in self.cards().chain(self.arriving) {
-                for script in self.face(piece).on(Trigger::Always) {
+            let aside = self.table.pieces.iter().map(|(id, it)| (id, it.place));
+            let aside = aside.filter(|it| matches!(it.1, Place::Out | Place::Stacked(_, false)));
+            for piece in self
+                .cards()
+                .chain(self.arriving)
+                .chain(aside.map(|it| it.0))
+            {
+                let is_aside = !self.place(piece).is_in_play() && self.arriving != Some(piece);
+                let works =
+                    |it: &&Script| !is_aside || it.when.as_ref().is_some_and(|it| it.asks_own_zone);
+                for script in self.face(piece).on(Trigger::Always).filter(works) {
                     let standing = script.standing(0).enumerate();
                     sources.extend(standing.map(|(slot, standing)| Source {
                         piece,

@@ -9,6 +9,11 @@ use crate::games::swccg::table::{Mark, Place, Role};
 use crate::games::swccg::text::holds_name;
 
 impl<'a, 'e: 'a> Board<'a, 'e> {
+    /// A card's location. A location is its own, even in a pile.
+    fn place_of(&self, id: PieceId) -> Option<PieceId> {
+        (self.location(id)).or((self.face(id).kind == Kind::Location).then_some(id))
+    }
+
     /// Whether a card answers to a name, in one of the ways that formulas have.
     pub fn is_called(&self, id: PieceId, way: &str, name: &str) -> Result<bool, Gap> {
         let (face, name) = (self.face(id), &crate::cards::key(name));
@@ -32,7 +37,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             "weapon_is" => self.is_weapon_of_kind(id, name)?,
             "armed_with" => self.is_armed_with(id, name)?,
             "always_immune" => self.is_always_immune(id, name)?,
-            "on" => self.location(id).is_some_and(|at| {
+            "on" => self.place_of(id).is_some_and(|at| {
                 let prefix = self.face(at).key.split_once(": ");
                 !self.has(at, "system")
                     && (self.is_in_system(at, name) || prefix.is_some_and(|(it, _)| it == name))
@@ -46,7 +51,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
                         })
                 };
                 let mut carriers = self.table.carriers(id).map(|it| self.face(it));
-                self.location(id).is_some_and(is_there)
+                self.place_of(id).is_some_and(is_there)
                     || carriers.any(|it| it.is_craft() && (it.key == *name || it.is_persona(name)))
             }
             "squadron" => {

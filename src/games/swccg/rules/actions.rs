@@ -13,6 +13,7 @@ use crate::games::swccg::board::{Board, Query};
 use crate::games::swccg::event::{Cause, Event};
 use crate::games::swccg::info::rule;
 use crate::games::swccg::moves::Attempt;
+use crate::games::swccg::number::Num;
 use crate::games::swccg::pile::Zone;
 use crate::games::swccg::printed::Kind;
 use crate::games::swccg::table::{Invocation, Mark, Place, Step};
@@ -252,6 +253,7 @@ pub fn enact(play: &mut Play, seat: Seat, attempt: &Attempt) {
     let card = identify(play, seat, Zone::Hand, &attempt.card);
     let b = board(play);
     let meant = meaning::of(&b, seat, card, attempt, false);
+    let cost = price(&b, meant.as_ref(), &Terms::default());
     let script = meant.as_ref().map(|it| it.script);
     let own_timing = script
         .filter(|it| !moment::responds(&b, it))
@@ -264,13 +266,14 @@ pub fn enact(play: &mut Play, seat: Seat, attempt: &Attempt) {
         }
         _ => {}
     }
-    begin(
-        play,
-        (seat, card),
-        attempt,
-        meant,
-        (&Terms::default(), None),
-    );
+    begin(play, (seat, card), attempt, meant, (cost, None));
+}
+
+/// The Force that is to be used for an action, if gavel plays it.
+pub fn price(b: &Board, meant: Option<&Meant>, terms: &Terms) -> Num {
+    meant.map_or(Num::ZERO, |it| {
+        force_cost(b, &it.invocation, it.script, terms).total()
+    })
 }
 
 /// Where an Interrupt goes once it has been played.
@@ -289,10 +292,10 @@ pub fn begin(
     (seat, card): (Seat, PieceId),
     attempt: &Attempt,
     meant: Option<Meant>,
-    (terms, then): (&Terms, Option<Destination>),
+    (cost, then): (Num, Option<Destination>),
 ) {
     let b = board(play);
-    let cost = (meant.as_ref()).map(|it| force_cost(&b, &it.invocation, it.script, terms).total());
+
     let to = then.unwrap_or_else(|| resting_place(&b, card, meant.as_ref().map(|it| it.script)));
     let (is_playing, is_interrupt) = (
         attempt.on == Trigger::Play,
@@ -300,7 +303,7 @@ pub fn begin(
     );
     let is_shield = is_playing && b.face(card).has("defensive shield");
     let by = (attempt.on == Trigger::Fire).then(|| b.firer(card));
-    piles::spend(play, seat, cost.unwrap_or_default());
+    piles::spend(play, seat, cost);
     let Some(Meant {
         invocation, script, ..
     }) = meant.filter(|it| !is_shield || !it.script.ops.is_empty())

@@ -134,7 +134,7 @@ pub fn pass(play: &mut Play, seat: Seat) {
         (Some((_, Step::Flee(id))), _) => {
             play.emit(Event::StepClosed);
             // A script says what becomes of a card that stays. Release 0.1.0 kept none waiting.
-            if play.table().running().is_none() {
+            if play.table().stack.iter().all(|it| it.script.is_none()) {
                 leaving::lose(play, id);
             }
         }

@@ -7,7 +7,7 @@ use crate::engine::{Gap, PieceId};
 use crate::games::swccg::Play;
 use crate::games::swccg::event::Event;
 use crate::games::swccg::number::Num;
-use crate::games::swccg::table::{Action, Ask, Invocation, Mark, Occurrence, Purpose};
+use crate::games::swccg::table::{Action, Ask, Invocation, Mark, Occurrence, Purpose, Step};
 use crate::games::swccg::vocabulary::{
     Act, DestinyTest, Formula, Happening, Offer, OwnAct, Script, Selection, Words,
 };
@@ -343,6 +343,11 @@ impl ability::Machine<Words> for Machine<'_, '_, '_> {
             )
         };
         let is_held = std::mem::take(&mut self.is_held);
+        if matches!(self.play.table().step(), Some((_, Step::Flee(_))))
+            && self.play.table().stack.len() > self.depth()
+        {
+            return true;
+        }
         self.play.table().stack.len() > self.depth()
             && self.next_op().is_some_and(|op| is_held || goes_on(op))
     }

@@ -305,7 +305,8 @@ pub fn enact(play: &mut Play, verb: &Verb) {
         (Verb::Deploy(it), _) => drop(deploy::carry_out(play, seat, it, &terms)),
         (Verb::Move(it), _) => drop(movement::carry_out(play, seat, it, &terms)),
         (Verb::Act(it), Some(&card)) => {
-            actions::begin(play, (seat, card), it, meant, (&terms, offer.terms.then));
+            let cost = actions::price(&board(play), meant.as_ref(), &terms);
+            actions::begin(play, (seat, card), it, meant, (cost, offer.terms.then));
         }
         _ => {}
     }

@@ -16,6 +16,7 @@ use crate::ability::{Formula, OwnWords, Selection, Until, Vocabulary, Wanted};
 #[strum(serialize_all = "kebab-case")]
 pub enum OwnAct<V: Vocabulary> {
     /// Searches a pile, and takes what is found into hand.
+    #[serde(deserialize_with = "of_reserve")]
     Take(Box<Selection<V>>),
     ShufflePile {
         pile: Source,
@@ -55,7 +56,9 @@ pub enum OwnAct<V: Vocabulary> {
         #[serde(default)]
         random: bool,
     },
+    #[serde(deserialize_with = "of_lost")]
     Retrieve(Box<Selection<V>>),
+    #[serde(deserialize_with = "of_lost")]
     RetrieveIntoHand(Box<Selection<V>>),
 
     UseForce(Formula<V>),
@@ -148,6 +151,28 @@ pub enum OwnAct<V: Vocabulary> {
     Switch,
     /// Responses to the action come here.
     Announce,
+}
+
+/// A selection that is among this pile unless it says otherwise.
+fn among<'de, V: Vocabulary, D: Deserializer<'de>>(
+    pile: &str,
+    from: D,
+) -> Result<Box<Selection<V>>, D::Error> {
+    let mut keys = Map::deserialize(from)?;
+    keys.entry("among").or_insert(pile.into());
+    Deserialize::deserialize(Value::Object(keys)).map_err(D::Error::custom)
+}
+
+fn of_reserve<'de, V: Vocabulary, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Box<Selection<V>>, D::Error> {
+    among("reserve", from)
+}
+
+fn of_lost<'de, V: Vocabulary, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Box<Selection<V>>, D::Error> {
+    among("lost", from)
 }
 
 /// An ordinary move that a card's text lets its player make.
