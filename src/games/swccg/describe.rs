@@ -3,7 +3,7 @@
 use super::event::{Cause, Event, Flow};
 use super::number::Num;
 use super::pile::Zone;
-use super::table::{Given, Mark, Place, Purpose, Stage, Step, Table};
+use super::table::{Arrangement, Given, Mark, Place, Purpose, Stage, Step, Table};
 use super::vocabulary::Happening;
 use crate::engine::{Description, PieceId, Seat, Seats, yes_no};
 
@@ -179,6 +179,12 @@ impl Describer<'_> {
             Event::Marked { piece, mark, on } => {
                 format!("{}: {mark}={}.", self.title(piece), yes_no(on))
             }
+            Event::LaidOut { ref change } => self.arrangement(change),
+            Event::Replaced { old, new } => format!(
+                "{} takes the place of {}.",
+                self.title(new),
+                self.title(old)
+            ),
             Event::FigureGiven { piece, given } => match given {
                 Given::Figure(figure, value) => {
                     format!("{} has {figure} {value}.", self.title(piece))
@@ -213,6 +219,7 @@ impl Describer<'_> {
                     Cause::PlacedUnder => "is placed underneath, and is",
                     Cause::Shown => "is shown, and is",
                     Cause::Canceled => "is canceled, and is",
+                    Cause::Converted => "is converted, and is",
                 };
                 format!(
                     "{} {verb} {}.",
@@ -314,6 +321,27 @@ impl Describer<'_> {
                 ref about,
             } => format!("{} {}.", self.name(about.seat), step(self.table, it)),
             _ => super::describe_actions::text(self.seats, self.table, event).unwrap_or_default(),
+        }
+    }
+
+    fn arrangement(&self, change: &Arrangement) -> String {
+        match *change {
+            Arrangement::Order(_) => "The locations are laid out.".to_owned(),
+            Arrangement::Belongs { location, to } => {
+                format!("{} belongs to {}.", self.title(location), self.title(to))
+            }
+            Arrangement::Position { system, position } => {
+                let parsec = position.parsec.map(|it| format!(", at parsec {it}"));
+                let orbit = position
+                    .orbits
+                    .map(|it| format!("orbits {}", self.title(it)));
+                let orbit = orbit.unwrap_or("is in deep space".to_owned());
+                format!(
+                    "{} {orbit}{}.",
+                    self.title(system),
+                    parsec.unwrap_or_default()
+                )
+            }
         }
     }
 

@@ -6,9 +6,10 @@ use super::migrate;
 use super::number::Num;
 use super::pile::Zone;
 use super::table::{Action, Draw, Given, Invocation, Lasting, Mark, Occurrence, Outcome};
-use super::table::{Note, Place, Stage, Step};
+use super::table::{Arrangement, Note, Place, Stage, Step};
 use super::tally::Tally;
 use super::vocabulary::{Destination, Happening, Phase};
+
 use crate::engine::{Doubt, Name, PieceId, Seat};
 
 /// Why cards go from the top of one pile to the top of another.
@@ -59,6 +60,8 @@ pub enum Cause {
     /// Likewise, and both players see it.
     Shown,
     Canceled,
+    /// Another location is laid on it.
+    Converted,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::AsRefStr)]
@@ -94,6 +97,14 @@ pub enum Event {
         piece: PieceId,
         mark: Mark,
         on: bool,
+    },
+    LaidOut {
+        change: Arrangement,
+    },
+    /// What was at, on or so of one card passes to another.
+    Replaced {
+        old: PieceId,
+        new: PieceId,
     },
     FigureGiven {
         piece: PieceId,

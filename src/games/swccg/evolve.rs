@@ -49,6 +49,8 @@ impl Table {
             }
             Event::PileCounted { seat, zone, count } => self.count(seat, zone, count),
             Event::Marked { piece, mark, on } => self.pieces[piece].mark(mark, on),
+            Event::LaidOut { ref change } => self.layout.arrange(change),
+            Event::Replaced { old, new } => self.replace(old, new),
             Event::FigureGiven { piece, given } => self.given.push((piece, given)),
             Event::ActivationGiven { seat, activated } => {
                 self.players[seat.index()].activated = activated;
@@ -226,7 +228,8 @@ impl Table {
     }
 
     fn end_turn(&mut self) {
-        const FOR_A_TURN: [Mark; 4] = [Mark::Battled, Mark::Drained, Mark::Moved, Mark::ShotAt];
+        use Mark::{Attacked, Battled, Drained, Moved, Reacted, ShotAt};
+        const FOR_A_TURN: [Mark; 6] = [Attacked, Battled, Drained, Moved, Reacted, ShotAt];
         let marked = (self.pieces.iter()).filter(|(_, it)| FOR_A_TURN.iter().any(|&m| it.is(m)));
         for id in Vec::from_iter(marked.map(|(id, _)| id)) {
             for mark in FOR_A_TURN {
@@ -360,6 +363,7 @@ impl Table {
             self.given.retain(|(piece, _)| *piece != id);
             self.notes.retain(|it| it.on != Some(id));
             self.links.retain(|it| it.0 != id);
+            self.layout.forget(id);
         }
     }
 }

@@ -173,6 +173,10 @@ fn piece_fact(b: &Board, name: &str, term: &Term) -> Result<String, Unanswered> 
 }
 
 fn value_of(b: &Board, name: &str, id: PieceId) -> Result<String, Gap> {
+    if let Some(holds) = b.state(id, name) {
+        b.inquire(Topic::State, &[id], Some(b.owner(id)));
+        return Ok(yes_no(holds));
+    }
     Ok(match name {
         "location" | "flipped" => {
             b.inquire(Topic::State, &[id], Some(b.owner(id)));
@@ -182,6 +186,11 @@ fn value_of(b: &Board, name: &str, id: PieceId) -> Result<String, Gap> {
             }
         }
         "hit" => yes_no(b.is_hit(id)?),
+        "escort" => b.escort(id).map_or(NONE, |it| b.title(it)).to_owned(),
+        "parsec" => match b.location(id).filter(|&at| b.has(at, "system")) {
+            Some(at) => b.parsec(at)?.to_string(),
+            None => NONE.to_owned(),
+        },
         "power" => worked(b, &b.figure(id, Figure::Power))?,
         "forfeit" => worked(b, &b.figure(id, Figure::Forfeit))?,
         "defense" => worked(b, &b.defense(id))?,

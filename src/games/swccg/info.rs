@@ -33,7 +33,7 @@ pub const INFO: RulesetInfo = RulesetInfo {
         seat("drain", "LOCATION"),
         seat(
             "deploy",
-            "CARD [at=LOCATION|on=PIECE] [as=pilot|driver|passenger] [with=PILOT]",
+            "CARD [at=LOCATION|on=PIECE] [as=pilot|driver|passenger] [with=PILOT] [undercover=yes] [before=|after=LOCATION]",
         ),
         seat("battle", "LOCATION [predict=SEAT]"),
         seat("fire", "WEAPON target=PIECE"),
@@ -42,7 +42,7 @@ pub const INFO: RulesetInfo = RulesetInfo {
         seat("lose", "N|CARD [from=reserve|force|used|hand]"),
         seat(
             "move",
-            "PIECE... to=LOCATION|CRAFT [as=pilot|driver|passenger]",
+            "PIECE... to=LOCATION|CRAFT [as=pilot|driver|passenger] [way=WAY]",
         ),
         seat("draw", "[N]"),
         seat("play", "CARD [target=PIECE] [ability=N]"),
@@ -59,7 +59,7 @@ pub const INFO: RulesetInfo = RulesetInfo {
         ("deploy lose play destiny draw", "id"),
         ("drain battle", "at"),
         ("deploy play", "from"),
-        ("move", "on"),
+        ("move", "on parsec"),
         ("fire play", "to ability"),
         ("fire play use", "mode"),
     ],
@@ -85,6 +85,16 @@ pub const INFO: RulesetInfo = RulesetInfo {
         Usage::new("draws", "SEAT"),
         Usage::new("flipped", "PIECE"),
         Usage::new("noted", "PIECE|SEAT WORD"),
+        Usage::new("undercover", "PIECE"),
+        Usage::new("captive", "PIECE"),
+        Usage::new("frozen", "PIECE"),
+        Usage::new("imprisoned", "PIECE"),
+        Usage::new("escort", "PIECE"),
+        Usage::new("blown-away", "PIECE"),
+        Usage::new("converted", "PIECE"),
+        Usage::new("completed", "PIECE"),
+        Usage::new("shielded", "PIECE"),
+        Usage::new("parsec", "PIECE"),
         Usage::new("winner", "[battle|game]"),
         Usage::new("count", "SEAT ZONE|life"),
     ],
@@ -142,8 +152,13 @@ pub mod rule {
     pub const SEARCHING: &str = "swccg.searching";
     pub const SHIELDS: &str = "swccg.defensive-shields";
     pub const CAPACITY: &str = "swccg.capacity";
+    pub const CAPTIVES: &str = "swccg.captives";
     pub const CARD_TEXT: &str = "swccg.card-text";
     pub const CARRIED: &str = "swccg.carried-cards";
+    pub const CONVERTING: &str = "swccg.converting-locations";
+    pub const CONVERTING_CHARACTERS: &str = "swccg.converting-characters";
+    pub const CRAFT_SITES: &str = "swccg.craft-sites";
+    pub const CREATURES: &str = "swccg.creatures";
     pub const CUMULATIVE: &str = "swccg.not-cumulative";
     pub const DECK_LIMITS: &str = "swccg.deck-limits";
     pub const DECK_SHIELDS: &str = "swccg.deck-shields";
@@ -153,12 +168,14 @@ pub mod rule {
     pub const DEPLOY: &str = "swccg.deploying";
     pub const DEPLOY_PRESENCE: &str = "swccg.deploy-presence";
     pub const DESTINY: &str = "swccg.drawing-destiny";
+    pub const DOCKING: &str = "swccg.ship-docking";
     pub const DRAIN: &str = "swccg.force-drain";
     pub const DRAIN_ONCE: &str = "swccg.one-drain";
     pub const DRAWING: &str = "swccg.drawing-cards";
     pub const EARLY_END: &str = "swccg.presence-lost";
     pub const EMPTY_FIRE: &str = "swccg.firing-on-empty";
     pub const EMPTY_RESERVE: &str = "swccg.failed-draw";
+    pub const ENERGY_SHIELD: &str = "swccg.energy-shield";
     pub const EXTRA_DESTINY: &str = "swccg.other-destinies";
     pub const FIRING: &str = "swccg.firing";
     pub const FORFEIT: &str = "swccg.forfeiting";
@@ -167,16 +184,24 @@ pub mod rule {
     pub const IMMUNITY: &str = "swccg.immunity";
     pub const INITIATE: &str = "swccg.initiating-battle";
     pub const LIFE_FORCE: &str = "swccg.life-force";
+    pub const LOCATIONS: &str = "swccg.locations";
     pub const LOSING_FORCE: &str = "swccg.losing-force";
+    pub const MOBILE_SYSTEMS: &str = "swccg.mobile-systems";
     pub const MOVEMENT: &str = "swccg.movement";
     pub const MOVE_ONCE: &str = "swccg.one-move";
     pub const PHASES: &str = "swccg.phases";
     pub const PRESENCE: &str = "swccg.presence";
     pub const REACT: &str = "swccg.react";
     pub const RECIRCULATION: &str = "swccg.recirculation";
+    pub const REPLACEMENT: &str = "swccg.persona-replacement";
     pub const RESPONSES: &str = "swccg.responses";
+    pub const SECLUDED: &str = "swccg.dagobah";
+    pub const SECTORS: &str = "swccg.sectors";
     pub const SEGMENTS: &str = "swccg.battle-segments";
+    pub const SHUTTLING: &str = "swccg.shuttling";
     pub const TOTAL_POWER: &str = "swccg.total-power";
+    pub const TRANSFER: &str = "swccg.transferring";
+    pub const UNDERCOVER: &str = "swccg.undercover";
     pub const UNIQUENESS: &str = "swccg.uniqueness";
     pub const UNPILOTED: &str = "swccg.unpiloted";
     pub const USING_FORCE: &str = "swccg.using-force";

@@ -7,7 +7,7 @@ use super::pile::{LARGEST_PILE, Zone};
 use super::printed::Kind;
 use super::table::{Ask, DestinyKind, Place, Role, Sequel, Step};
 use crate::ability::Trigger;
-use crate::engine::{By, PieceId, Seat, Words, choice, number};
+use crate::engine::{By, PieceId, Seat, Words, choice, number, truth};
 use crate::record::{InputError, Term};
 
 pub enum Move {
@@ -68,14 +68,70 @@ pub struct Deployment {
     pub to: Option<PieceId>,
     pub role: Option<Role>,
     pub pilot: Option<Held>,
+    pub manner: Entrance,
+}
+
+/// What else a player may say of a deployment.
+#[derive(Clone, Copy, Default)]
+pub struct Entrance {
+    pub undercover: bool,
+    /// The location next to which a location goes.
+    pub beside: Option<(Beside, PieceId)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Beside {
+    Before,
+    After,
+}
+
+/// The kinds of move.
+#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Way {
+    Landspeed,
+    Hyperspeed,
+    /// Between a mobile system and the system that it orbits.
+    Orbit,
+    Sector,
+    Transit,
+    Shuttle,
+    Land,
+    TakeOff,
+    /// Also to change seats.
+    Embark,
+    Disembark,
+    /// Into, and out of, a site of a starship or vehicle.
+    Enter,
+    Exit,
+    /// Between docked starships.
+    Dock,
+    /// A move that a card's text gives.
+    Text,
+}
+
+impl Way {
+    /// Whether it is the card's one move for the turn.
+    pub fn is_regular(self) -> bool {
+        !matches!(self, Self::Embark | Self::Disembark | Self::Dock)
+    }
+}
+
+/// What else a player may say of a move.
+#[derive(Clone, Copy, Default)]
+pub struct Course {
+    pub way: Option<Way>,
+    /// Where in deep space a mobile system goes.
+    pub parsec: Option<Num>,
 }
 
 #[derive(Clone)]
 pub struct Journey {
     pub movers: Vec<PieceId>,
-    /// A location, or a craft to board.
+    /// A location, or a craft to board. A mobile system that goes to deep space is its own.
     pub to: PieceId,
     pub role: Option<Role>,
+    pub manner: Course,
 }
 
 /// A `fire`, `use` or `play`.
@@ -163,6 +219,8 @@ fn of_seat(
                 to,
                 role,
                 pilot: words.parsed("with", |it| b.brought(seat, None, it, None))?,
+
+                manner: entrance(b, words)?,
             })
         }
         "destiny" => {
@@ -186,21 +244,46 @@ fn of_seat(
                 }
                 movers.push(id);
             }
-            let to = match words.either(&["to", "on"])? {
-                Some(place) => place,
-                None => words.required("to")?,
+            let manner = Course {
+                way: words.parsed("way", |term| choice(term, "way"))?,
+                parsec: words
+                    .parsed("parsec", |term| Ok(Num::whole(number::<u8>(term)?.into())))?,
             };
-            let to = b.piece(to, |id| {
-                b.owner(id) == seat || b.face(id).kind == Kind::Location
-            })?;
+            let fits = |id| b.owner(id) == seat || b.face(id).kind == Kind::Location;
+            let to = match (words.either(&["to", "on"])?, manner.parsec, &movers[..]) {
+                (None, Some(_), &[system]) if b.is_mobile_system(system) => system,
+                (_, Some(_), _) => {
+                    return Err(words
+                        .error("parsec= sends one mobile system to deep space, in place of to="));
+                }
+                (Some(place), ..) => b.piece(place, fits)?,
+                (None, ..) => b.piece(words.required("to")?, fits)?,
+            };
             let role = words.parsed("as", |term| choice(term, "role"))?;
-            Verb::Move(Journey { movers, to, role })
+            Verb::Move(Journey {
+                movers,
+                to,
+                role,
+                manner,
+            })
         }
         "fire" => Verb::Act(attempt(b, seat, Trigger::Fire, from, words)?),
         "use" => Verb::Act(attempt(b, seat, Trigger::Use, from, words)?),
         "play" => Verb::Act(attempt(b, seat, Trigger::Play, from, words)?),
         "next" => Verb::Next,
         _ => Verb::Pass,
+    })
+}
+
+fn entrance(b: &Board, words: &mut Words) -> Result<Entrance, InputError> {
+    let before = words.parsed("before", |it| Ok((Beside::Before, b.named_location(it)?)))?;
+    let after = words.parsed("after", |it| Ok((Beside::After, b.named_location(it)?)))?;
+    if before.and(after).is_some() {
+        return Err(words.error("give before= or after=, not both"));
+    }
+    Ok(Entrance {
+        undercover: words.parsed("undercover", truth)?.unwrap_or(false),
+        beside: before.or(after),
     })
 }
 

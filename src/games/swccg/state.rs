@@ -8,7 +8,7 @@ use super::number::Num;
 use super::pile::{LARGEST_PILE, Zone};
 use super::printed::Kind;
 use super::rules;
-use super::table::{Given, Immunity, Mark, Place};
+use super::table::{Arrangement, Given, Immunity, Mark, Place, Position};
 use super::vocabulary::{Figure, Phase};
 use crate::engine::{PieceId, Seat, Stated, Words, choice, number, truth, unknown};
 use crate::record::{InputError, Term};
@@ -77,24 +77,55 @@ fn put(play: &mut Play, seat: Seat, zone: &Term, words: &mut Words) -> Result<()
         return Err(zone.error("name the cards to put there"));
     }
     for term in terms {
+        let next = play.table().pieces.next_id();
         let id = piece_to_put(play, seat, term, printing, place)?;
         let b = Board::new(play.cx, play.table());
         let to = match host {
             Some(host) if host == id || b.table.carriers(host).any(|it| it == id) => {
                 return Err(term.error(format!("{term} cannot be on itself")));
             }
-            Some(_) if b.face(id).kind == Kind::Location => {
-                return Err(term.error("a location is not at or on anything"));
+            Some(host) if b.face(id).kind == Kind::Location => {
+                check_part(&b, id, host).map_err(|why| term.error(why))?;
+                place
             }
+            Some(host) if place_is_a_stack(&b, id, host) => Place::Stacked(host, false),
             Some(host) => rules::place_on(&b, id, host, role),
             None => place,
         };
         if to != b.place(id) {
             rules::relocate(play, id, to, Cause::Stated);
         }
+        let b = Board::new(play.cx, play.table());
+        let (face, is_new) = (b.face(id), play.table().pieces.next_id() != next);
+        if let Some(host) = host.filter(|_| face.kind == Kind::Location) {
+            rules::attach(play, id, host);
+        }
+        if is_new && matches!(to, Place::At(_)) && face.only_deploys_undercover() {
+            play.emit(Said::Mark(Mark::Undercover, true).about(id));
+        }
         said.iter().for_each(|it| play.emit(it.about(id)));
     }
     Ok(())
+}
+
+/// Whether a card that is put on another can only be stacked there.
+fn place_is_a_stack(b: &Board, id: PieceId, host: PieceId) -> bool {
+    let (face, under) = (b.face(id), b.face(host));
+    face.kind == Kind::Interrupt || face.fights() && !under.fights() && under.kind != Kind::Location
+}
+
+/// A location can be part of this system or craft, or can orbit it.
+fn check_part(b: &Board, location: PieceId, whole: PieceId) -> Result<(), String> {
+    let fits = match b.face(whole).kind {
+        Kind::Location if b.is_mobile_system(location) => {
+            b.face(whole).has("system") && whole != location
+        }
+        Kind::Location => b.face(location).facts.system.is_none() && whole != location,
+        _ => b.needs_a_craft(location) && b.face(whole).is_craft(),
+    };
+    let (title, other) = (b.title(location), b.title(whole));
+    fits.then_some(())
+        .ok_or_else(|| format!("{title} cannot be at, on or part of {other}"))
 }
 
 /// The piece that is already in the game, where the line corrects its place; else a new one.
@@ -235,10 +266,17 @@ impl Said {
 
 fn piece_facts(words: &mut Words) -> Result<Vec<Said>, InputError> {
     let mut said = Vec::new();
-    for mark in Mark::ALL.into_iter().filter(|&it| it != Mark::ShotAt) {
+    for &mark in Mark::ALL.iter().filter(|&&it| it != Mark::ShotAt) {
         if let Some(on) = words.parsed(mark.into(), truth)? {
             said.push(Said::Mark(mark, on));
-            said.extend((mark == Mark::Hit).then_some(Said::Mark(Mark::ShotAt, false)));
+            let implied: &[_] = match (mark, on) {
+                (Mark::Hit, _) => &[(Mark::ShotAt, false)],
+                (Mark::Captive, true) => &[(Mark::Undercover, false)],
+                (Mark::Captive, false) => &[(Mark::Frozen, false), (Mark::Imprisoned, false)],
+                (Mark::Frozen | Mark::Imprisoned, true) => &[(Mark::Captive, true)],
+                _ => &[],
+            };
+            said.extend(implied.iter().map(|&(mark, on)| Said::Mark(mark, on)));
         }
     }
     for (key, of) in [
@@ -274,5 +312,65 @@ fn set_piece(play: &mut Play, subject: &Term, words: &mut Words) -> Result<(), I
     piece_facts(words)?
         .iter()
         .for_each(|it| play.emit(it.about(id)));
+    set_escort(play, id, words)?;
+    set_layout(play, id, words)
+}
+
+fn set_escort(play: &mut Play, id: PieceId, words: &mut Words) -> Result<(), InputError> {
+    let b = Board::new(play.cx, play.table());
+    let is_character = |it| b.face(it).kind == Kind::Character && b.place(it).is_in_play();
+    let escort = words.parsed("escort", |term| {
+        let escort = b.piece(term, is_character)?;
+        let fits = escort != id && is_character(escort) && is_character(id);
+        fits.then_some(escort)
+            .ok_or_else(|| term.error("one character in play escorts another"))
+    })?;
+    escort
+        .into_iter()
+        .for_each(|it| rules::hand_over(play, id, it));
+    Ok(())
+}
+
+/// What a location is part of, and where a mobile system is.
+fn set_layout(play: &mut Play, id: PieceId, words: &mut Words) -> Result<(), InputError> {
+    let b = Board::new(play.cx, play.table());
+    let whole = |term: &Term| {
+        let whole = b.piece(term, |_| true)?;
+        match b.face(id).kind == Kind::Location && b.place(whole).is_in_play() {
+            true => check_part(&b, id, whole)
+                .map(|()| whole)
+                .map_err(|why| term.error(why)),
+            false => Err(term.error("that is said of a location, and of a card in play")),
+        }
+    };
+    let (part_of, parsec) = (
+        words.parsed("part-of", whole)?,
+        words.parsed("parsec", figure)?,
+    );
+    let orbits = words.parsed("orbits", |term| match term.text.as_str() {
+        "none" => Ok(None),
+        _ => whole(term).map(Some),
+    })?;
+    if parsec.is_some() || orbits.is_some() {
+        if !b.is_mobile_system(id) {
+            return Err(words.error("parsec= and orbits= are for a mobile system"));
+        }
+        let was = b.table.layout.position(id).unwrap_or_default();
+        let stays = || was.parsec.or_else(|| b.face(was.orbits?).facts.parsec);
+        let position = Position {
+            parsec: parsec.or_else(|| stays().filter(|_| orbits == Some(None))),
+            orbits: orbits.flatten(),
+        };
+        rules::arrange(
+            play,
+            Arrangement::Position {
+                system: id,
+                position,
+            },
+        );
+    }
+    part_of
+        .into_iter()
+        .for_each(|it| rules::attach(play, id, it));
     Ok(())
 }

@@ -28,6 +28,14 @@ pub fn view(b: &Board) -> View {
     for ids in [&mut cards, &mut out] {
         ids.sort_by_key(|&id| b.table.pieces.new_number(id));
     }
+    // Locations are shown as they lie.
+    let mut row = b.locations();
+    for id in cards
+        .iter_mut()
+        .filter(|id| b.face(**id).kind == Kind::Location)
+    {
+        *id = row.next().unwrap_or(*id);
+    }
     let pieces = cards.into_iter().chain(held).chain(out);
     let battle = b.table.fight().map(|it| it.stage.segment().to_owned());
     View {
@@ -87,8 +95,28 @@ fn piece(b: &Board, id: PieceId) -> PieceView {
     if let Some(role) = place.role() {
         say("as", role.to_string());
     }
-    for mark in Mark::ALL.into_iter().filter(|&mark| b.is(id, mark)) {
-        say(mark.into(), "yes".to_owned());
+    if place.is_in_play() && face.kind == Kind::Location {
+        if let Some(position) = b.table.layout.position(id) {
+            position
+                .parsec
+                .into_iter()
+                .for_each(|it| say("parsec", it.to_string()));
+            position
+                .orbits
+                .into_iter()
+                .for_each(|it| say("orbits", b.title(it).to_owned()));
+        }
+        if let Some(whole) = b.table.layout.belonging(id) {
+            say("part-of", b.title(whole).to_owned());
+        }
+        if b.is_shielded(id) {
+            say("shielded", "yes".to_owned());
+        }
+    }
+    for &mark in Mark::ALL {
+        if b.state(id, mark.into()).unwrap_or(b.is(id, mark)) {
+            say(mark.into(), "yes".to_owned());
+        }
     }
     for note in b.table.notes.iter().filter(|it| it.on == Some(id)) {
         say("note", note.word.clone());

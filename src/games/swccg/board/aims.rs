@@ -143,7 +143,8 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             (None, Among::Pending) => Vec::from_iter(answered),
             (None, _) => {
                 let played = answered.filter(|&id| self.place(id) == Place::Playing);
-                self.cards().chain(played).collect()
+                let seen = self.cards().filter(|&id| self.can_see(scope.card, id));
+                seen.chain(played).collect()
             }
         };
         cards.retain(|&id| {

@@ -5,7 +5,7 @@ use super::names::{Answer, Reading, Value, as_card, card, cards, player};
 use crate::ability::Formulas;
 use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::number::Num;
-use crate::games::swccg::table::{Immunity, Mark};
+use crate::games::swccg::table::{Immunity, Mark, Place};
 use crate::games::swccg::vocabulary::{Figure, Side};
 
 impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
@@ -30,10 +30,22 @@ impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
             ("owner", _) => player(board.owner(id)),
             ("host", _) => card(board.host(id)),
             ("location", _) => card(board.location(id)),
-            ("cards", _) => cards(board.cards().filter(|&it| board.host(it) == Some(id))),
+            ("cards", _) => {
+                let is_carried =
+                    |&it: &PieceId| board.host(it) == Some(id) && !board.is(it, Mark::Captive);
+                cards(
+                    board
+                        .cards()
+                        .filter(is_carried)
+                        .filter(|&it| board.place(it) != Place::Table),
+                )
+            }
+            ("escort", _) => card(board.escort(id)),
+            ("captives", _) => cards(board.captives(id)),
             ("here", _) => {
                 let at = board.location(id);
-                cards((board.cards()).filter(|&it| at.is_some() && board.location(it) == at))
+                let is_there = |&it: &PieceId| at.is_some() && board.location(it) == at;
+                cards(board.active().filter(is_there))
             }
             _ => match self.number(id, name) {
                 Some(number) => self.whole(number?)?,
@@ -57,7 +69,7 @@ impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
             "hyperspeed" => figure(Figure::Hyperspeed),
             "landspeed" => figure(Figure::Landspeed),
             "politics" => figure(Figure::Politics),
-            "parsec" => there(&|at| board.figure(at, Figure::Parsec).value()),
+            "parsec" => there(&|at| board.parsec(at)),
             "destiny" => board.destiny_number(id).value(),
             "printed_destiny" => board.printed_destiny(id),
             "defense" => board.defense(id).value(),
@@ -114,7 +126,8 @@ impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
                 let why = format!("the kind of {title}'s permanent weapon is not known");
                 return Err(self.scope.fault(&why));
             }
-            _ => return Err(self.scope.fault(&format!("a card has no `{name}`"))),
+            _ => (board.state(id, name))
+                .ok_or_else(|| self.scope.fault(&format!("a card has no `{name}`")))?,
         })
     }
 }

@@ -85,7 +85,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     /// move may have set going.
     pub fn inquire_at_large(&self) {
         self.rely_despite(&self.table.unsettled);
-        self.assume_oddities();
+
         self.inquire(Topic::Anything, &[], None);
     }
 
@@ -153,7 +153,10 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
 
     fn is_surely_canceled(&self, id: PieceId, half: Option<Side>) -> bool {
         let seat = half.map_or(self.owner(id), Side::seat);
-        self.may_be_canceled() && self.surely(|| Ok(self.is_canceled_for(id, seat))) == Ok(true)
+        self.is(id, Mark::BlownAway)
+            || self.may_be_canceled()
+                && self.surely(|| Ok(self.is_canceled_for(id, seat) && !self.is_dormant(id)))
+                    == Ok(true)
     }
 
     /// An answer that nothing unread could change, or else a gap. While one is being sought no

@@ -222,6 +222,9 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
 
     /// Whether a card's text is canceled. Where that cannot be told, everything is put in doubt.
     pub fn is_canceled(&self, id: PieceId) -> bool {
+        if self.is_dormant(id) {
+            return true;
+        }
         let cancellers = self.cancellers(id);
         let Some(first) = cancellers.first() else {
             return false;
@@ -264,6 +267,9 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     /// A battleground has both sides' Force icons, so it comes and goes with them.
     fn has_by_rule(&self, id: PieceId, name: &str) -> bool {
         let face = self.face(id);
+        if name == "shielded" && face.kind == Kind::Location {
+            return self.is_under_the_shield(id);
+        }
         if name != "battleground" || face.kind != Kind::Location {
             return face.has(name);
         }
@@ -272,6 +278,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             self.or_broken(icons.map(|it| it > Num::ZERO))
         };
         !face.has("never a battleground")
+            && !(self.is_under_the_shield(id) && self.has(id, "shielded"))
             && [Side::Dark, Side::Light]
                 .into_iter()
                 .map(Side::seat)

@@ -1,12 +1,12 @@
 //! A card's figures, as modified.
 
 use super::{Board, Query};
-use crate::ability::{Formulas, Operation, Trigger};
+use crate::ability::Operation;
 use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::info::rule;
 use crate::games::swccg::number::Num;
 use crate::games::swccg::printed::Kind;
-use crate::games::swccg::table::{Bindings, Given};
+use crate::games::swccg::table::{Bindings, Given, Mark};
 use crate::games::swccg::tally::Tally;
 use crate::games::swccg::vocabulary::{Act, Figure, OwnAct, Script, Side};
 
@@ -196,6 +196,9 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
 
     /// A seat's Force icons at a location.
     pub fn icons(&self, seat: Seat, location: PieceId) -> Tally {
+        if self.is(location, Mark::BlownAway) {
+            return Tally::of("blown away", Num::ZERO);
+        }
         let printed = Num::whole(self.face(location).facts.icons[seat.index()].into());
         let figure = match Side::of(seat) {
             Side::Dark => Figure::DarkIcons,
@@ -212,28 +215,6 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             _ => None,
         });
         amounts.sum()
-    }
-
-    /// The cheapest of a card's ways to deploy that allows the place where it has been set down.
-    pub fn way_to_deploy(&self, card: PieceId) -> Result<Option<(&'e Script, Bindings, Num)>, Gap> {
-        let mut ways = Vec::new();
-        for script in self.face(card).on(Trigger::Deploy) {
-            let target = self.host(card);
-            let bound = Bindings {
-                target,
-                ..Bindings::new(self.owner(card))
-            };
-            let scope = self.scope(card, &bound);
-            let fits = match (&script.target, target) {
-                (Some(selection), Some(host)) => self.can_be_aimed_at(scope, selection, host)?,
-                (selection, host) => selection.is_none() && host.is_none(),
-            };
-            if fits && scope.holds(script.when.as_ref())? {
-                let price = self.force_cost(card, script, &bound)?;
-                ways.push((script, bound, price));
-            }
-        }
-        Ok(ways.into_iter().min_by_key(|way| way.2))
     }
 
     /// What a card costs to deploy where it has been set down.

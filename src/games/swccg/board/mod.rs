@@ -2,6 +2,7 @@
 
 mod aims;
 mod card_names;
+mod deploying;
 mod doubt;
 mod effects;
 mod figures;
@@ -16,6 +17,7 @@ mod printed;
 mod relations;
 mod scope;
 mod script_names;
+mod states;
 mod titles;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -185,11 +187,12 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         (self.cards()).filter(move |&id| matches!(self.place(id), Place::On(on, _) if on == host))
     }
 
-    /// What a weapon, device or Effect is deployed on, or what a character or craft is aboard.
+    /// What a weapon, device, Effect or site is deployed on, or what a character or craft is aboard.
     pub fn host(&self, id: PieceId) -> Option<PieceId> {
         match self.place(id) {
             Place::On(host, _) => Some(host),
             Place::At(location) if !self.face(id).fights() => Some(location),
+            Place::Table if self.needs_a_craft(id) => self.craft_of(id),
             _ => None,
         }
     }
@@ -245,7 +248,10 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     /// A seat's characters, vehicles and starships at a location, those aboard others included.
     pub fn forces(&self, seat: Seat, location: PieceId) -> impl Iterator<Item = PieceId> + Clone {
         self.cards().filter(move |&id| {
-            self.owner(id) == seat && self.face(id).fights() && self.location(id) == Some(location)
+            self.owner(id) == seat
+                && self.face(id).fights()
+                && self.location(id) == Some(location)
+                && !self.is_inactive(id)
         })
     }
 }

@@ -1,7 +1,5 @@
 //! Who is at a location: presence, control, and taking part in a battle.
 
-use std::collections::HashMap;
-
 use super::{Board, Query};
 use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::info::rule;
@@ -20,36 +18,6 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             (self.cx).assume(format_args!(
                 "{title}, put at no location, is not at {there}."
             ));
-        }
-    }
-
-    /// Notes what is on the table although ordinary play could not have put it there.
-    pub(super) fn assume_oddities(&self) {
-        let mut copies = HashMap::new();
-        for id in self.cards() {
-            let (face, title, owner) = (self.face(id), self.title(id), self.name(self.owner(id)));
-            if face.facts.side.seat() != self.owner(id) && !face.key.is_empty() {
-                self.cx.assume(format_args!(
-                    "{title} is a {} card among {owner}'s, as only a stolen or crossed-over card can be.",
-                    face.facts.side
-                ));
-            }
-            let is_stacked = match self.place(id) {
-                Place::On(host, _) if face.fights() => !self.face(host).fights(),
-                place => face.kind == Kind::Interrupt && place != Place::Table,
-            };
-            if is_stacked {
-                let why =
-                    format!("{title} lies on another card, and gavel does not play stacked cards.");
-                self.or_broken(Err(Gap::judge(why)));
-            }
-            let count: &mut u8 = copies.entry((self.owner(id), &face.key)).or_default();
-            *count = count.saturating_add(1);
-            if let Some(most) = face.facts.copies.filter(|most| *count > *most) {
-                self.cx.assume(format_args!(
-                    "{owner} has more copies of {title} on the table than the {most} that the rules allow."
-                ));
-            }
         }
     }
 
@@ -120,7 +88,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     pub fn is_battling(&self, id: PieceId) -> bool {
         self.table.fight().is_some_and(|battle| {
             self.location(id) == Some(battle.location)
-                && (id == battle.location || self.can_battle(id))
+                && (id == battle.location || !self.is_inactive(id) && self.can_battle(id))
         })
     }
 

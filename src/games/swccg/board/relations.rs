@@ -6,7 +6,7 @@ use crate::games::swccg::number::Num;
 use crate::games::swccg::phrase::picture_key;
 use crate::games::swccg::printed::Kind;
 use crate::games::swccg::table::{Place, Role};
-use crate::games::swccg::vocabulary::{Deed, Figure};
+use crate::games::swccg::vocabulary::Deed;
 
 /// The distance between places that no sites or parsecs join.
 pub const FAR: i64 = 99;
@@ -67,7 +67,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
 
     /// The sites or parsecs between the locations of two cards.
     pub(super) fn how_far(&self, id: PieceId, other: Option<PieceId>) -> Result<Num, Gap> {
-        let parsec = |at| self.figure(at, Figure::Parsec).value();
+        let parsec = |at| self.parsec(at);
         Ok(
             match self
                 .location(id)

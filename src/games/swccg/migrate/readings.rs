@@ -18,6 +18,10 @@ pub fn facts(title: &str, facts: &mut Facts) {
     if facts.traits.contains("location") && import::is_never_a_battleground(title) {
         facts.traits.insert("never a battleground".to_owned());
     }
+    if facts.traits.contains("marker") && facts.marker == 0 {
+        let digit = title.chars().find_map(|it| it.to_digit(10));
+        facts.marker = digit.and_then(|it| it.try_into().ok()).unwrap_or_default();
+    }
 }
 
 /// The sentences of an old face that it did not read.

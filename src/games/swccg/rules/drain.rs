@@ -57,7 +57,12 @@ pub fn check(b: &Board, seat: Seat, at: PieceId) {
         return;
     }
     b.assume_placeless_elsewhere(at);
-    b.check_ordinary_place(rule::DRAIN, at);
+    if b.has_undercover_spy(seat.other(), at) {
+        b.forbid(
+            rule::UNDERCOVER,
+            format_args!("An undercover spy prevents Force drains at {title}."),
+        );
+    }
     b.unless_unread(timing, (seat, &[at]), || {
         let again = b.is(at, Mark::Drained) || b.forces(seat, at).any(|id| b.is(id, Mark::Drained));
         let why =

@@ -30,7 +30,7 @@ pub fn check_battle(b: &Board, seat: Seat, at: PieceId, predicted: Option<Seat>)
         return;
     }
     b.assume_placeless_elsewhere(at);
-    b.check_ordinary_place(rule::INITIATE, at);
+
     let why = format_args!("There has already been a battle at {title} this turn.");
     b.unless_unread(timing, (seat, &[at]), || {
         b.require(rule::BATTLE_ONCE, !b.is(at, Mark::Battled), why)

@@ -104,15 +104,6 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         }
     }
 
-    /// Leaves to a judge what happens at a place that has rules of its own.
-    pub(super) fn check_ordinary_place(&self, id: &'static str, at: PieceId) -> bool {
-        let why = format_args!(
-            "{} has rules of its own, which gavel lacks.",
-            self.title(at)
-        );
-        !self.face(at).has("secluded") || self.for_judge(id, why)
-    }
-
     /// Applies a rule that only the unread text on this topic, about these cards, could lift.
     pub(super) fn unless_unread<T>(
         &self,

@@ -1,10 +1,14 @@
 //! How many copies of a card, and cards of a persona, may be on the table.
 
-use crate::engine::PieceId;
+use crate::ability::Operation;
+use crate::engine::{Gap, PieceId};
 use crate::games::swccg::board::Board;
 use crate::games::swccg::info::rule;
+use crate::games::swccg::number::Num;
 use crate::games::swccg::printed::Kind;
-use crate::games::swccg::table::Place;
+use crate::games::swccg::table::{Mark, Place};
+use crate::games::swccg::tally::Tally;
+use crate::games::swccg::vocabulary::{Figure, Side};
 
 /// Whether a card is, or has as a permanent part, the pilot or weapon of this name.
 fn embodies(b: &Board, id: PieceId, name: &str) -> bool {
@@ -18,88 +22,102 @@ fn embodies(b: &Board, id: PieceId, name: &str) -> bool {
         || face.kind == Kind::Character && b.is_called(id, "person", name) == Ok(true)
 }
 
-pub fn shares_a_persona(b: &Board, one: PieceId, other: PieceId) -> bool {
-    let has_part_of = |whole: PieceId, id| {
-        b.face(whole)
-            .facts
-            .contains
-            .iter()
-            .any(|it| embodies(b, id, it))
-    };
+/// Whether two cards are, or have as permanent pilots, one person, craft or weapon.
+pub fn is_one_person(b: &Board, one: PieceId, other: PieceId) -> bool {
     (b.face(one).facts.personas.iter()).any(|it| b.face(other).facts.personas.contains(it))
-        || has_part_of(one, other)
-        || has_part_of(other, one)
+}
+
+fn has_part_of(b: &Board, whole: PieceId, id: PieceId) -> bool {
+    (b.face(whole).facts.contains.iter()).any(|it| embodies(b, id, it))
+}
+
+fn shares_a_persona(b: &Board, one: PieceId, other: PieceId) -> bool {
+    is_one_person(b, one, other) || has_part_of(b, one, other) || has_part_of(b, other, one)
+}
+
+/// No card on the table is of the same persona. Each player may have one, unless it is a captive or
+/// has been stolen.
+pub fn check_personas(b: &Board, card: PieceId) -> bool {
+    let seat = b.owner(card);
+    let counts = |&id: &PieceId| match b.is(id, Mark::Captive) {
+        true => Side::of(seat) == Side::Light,
+        false => {
+            let is_stolen =
+                b.face(id).facts.side.seat() == seat && b.face(id).kind != Kind::Character;
+            b.owner(id) == seat || is_stolen
+        }
+    };
+    let is_other =
+        |&id: &PieceId| b.face(id).key != b.face(card).key && shares_a_persona(b, card, id);
+    b.cards().filter(counts).find(is_other).is_none_or(|other| {
+        let why = format_args!(
+            "{} is the same persona, and is on the table.",
+            b.title(other)
+        );
+        b.forbid(rule::UNIQUENESS, why)
+    })
+}
+
+/// A unique character or craft that its owner has out of play does not come back in any version.
+fn check_out_of_play(b: &Board, card: PieceId) -> bool {
+    let face = b.face(card);
+    let is_aboard = |craft, id| b.face(craft).is_craft() && has_part_of(b, craft, id);
+    let is_it = |&id: &PieceId| {
+        b.face(id).fights()
+            && (b.face(id).key == face.key && face.facts.copies == Some(1)
+                || is_one_person(b, card, id)
+                || is_aboard(card, id)
+                || is_aboard(id, card))
+    };
+    let pieces = b.table.pieces.iter();
+    let out = pieces
+        .filter(|(_, it)| face.fights() && it.place == Place::Out && it.owner == b.owner(card));
+    out.map(|(id, _)| id).find(is_it).is_none_or(|other| {
+        let why = format_args!(
+            "{} is out of play, so no card of that persona can deploy.",
+            b.title(other)
+        );
+        b.forbid(rule::UNIQUENESS, why)
+    })
+}
+
+/// How many copies of a card may be on the table, or come in one turn, if there is a limit.
+pub fn most_copies(b: &Board, card: PieceId) -> Result<Option<usize>, Gap> {
+    let found = b.changes(b.of(card), Figure::Copies);
+    let limits = [Operation::Set, Operation::Reset, Operation::Most];
+    let by_text = limits
+        .iter()
+        .filter_map(|&it| found.lowest(it))
+        .map(|it| it.amount)
+        .min();
+    let dots = b.face(card).facts.copies.map(|it| Num::whole(it.into()));
+    match dots.or(by_text) {
+        Some(start) => Ok(Some(
+            b.apply(Tally::of("printed", start), &found, ..)
+                .value()?
+                .cards(),
+        )),
+        None => found.gap.map_or(Ok(None), Err),
+    }
+}
+
+/// A card's dots count both players' copies of its title.
+fn check_copies(b: &Board, card: PieceId) -> bool {
+    let (face, title) = (b.face(card), b.title(card));
+    let Some(limit) = b.cx.known(most_copies(b, card)) else {
+        return false;
+    };
+    let Some(most) = limit else { return true };
+    let is_copy = |&id: &PieceId| id != card && b.face(id).key == face.key;
+    let played = b.table.played.iter().copied().filter(is_copy);
+    // A location that its player deploys on the opponent's converts it.
+    let this_turn =
+        played.filter(|&id| face.kind != Kind::Location || b.owner(id) == b.owner(card));
+    let count = b.cards().filter(is_copy).count().max(this_turn.count());
+    let why = format_args!("Only {most} of {title} can be on the table, or deploy in one turn.");
+    b.require(rule::UNIQUENESS, count < most, why)
 }
 
 pub fn check(b: &Board, card: PieceId) -> bool {
-    let (face, title) = (b.face(card), b.title(card));
-    let same = |id: &PieceId| b.face(*id).key == face.key;
-    let own = |id: &PieceId| b.owner(*id) == b.owner(card);
-    let one_person = |&id: &PieceId| shares_a_persona(b, card, id);
-    let Some(most) = face.facts.copies.map(usize::from) else {
-        return true;
-    };
-    if face.kind == Kind::Location && b.cards().filter(same).any(|id| !own(&id)) {
-        return b.for_judge(
-            rule::UNIQUENESS,
-            format_args!("This would convert {title}, which gavel does not play."),
-        );
-    }
-    let is_copy = |id: &PieceId| most == 1 && face.fights() && (same(id) || one_person(id));
-    let mut gone = b
-        .table
-        .pieces
-        .iter()
-        .filter(|(_, it)| it.place == Place::Out)
-        .map(|(id, _)| id);
-    if let Some(other) = gone.find(|id| own(id) && is_copy(id)) {
-        return b.forbid(
-            rule::UNIQUENESS,
-            format_args!(
-                "{} is out of play, so no card of that persona can deploy.",
-                b.title(other)
-            ),
-        );
-    }
-    // Each player may have a card of one persona, but not of one title.
-    if b.cards().any(|id| !own(&id) && is_copy(&id) && same(&id)) {
-        let why = format_args!(
-            "The opponent has {title} on the table, and gavel does not play converting a character."
-        );
-        b.for_judge(rule::UNIQUENESS, why);
-    }
-    if let Some(other) = b
-        .cards()
-        .filter(own)
-        .filter(|id| !same(id))
-        .find(one_person)
-    {
-        return b.forbid(
-            rule::UNIQUENESS,
-            format_args!(
-                "{} is the same persona, and is on the table.",
-                b.title(other)
-            ),
-        );
-    }
-    let on_table = b
-        .cards()
-        .filter(same)
-        .filter(|id| own(id) || face.fights() && most > 1)
-        .count();
-    let opposing = b.cards().filter(same).filter(|id| !own(id)).count();
-    if !face.fights() && on_table < most && on_table + opposing >= most {
-        let why = format_args!(
-            "The opponent has {title} on the table, and no rule that gavel has says whether that counts toward its limit."
-        );
-        b.for_judge(rule::UNIQUENESS, why);
-    }
-    let this_turn = b
-        .table
-        .played
-        .iter()
-        .filter(|&id| *id != card && same(id) && own(id))
-        .count();
-    let why = format_args!("Only {most} of {title} can be on the table, or deploy in one turn.");
-    b.require(rule::UNIQUENESS, on_table.max(this_turn) < most, why)
+    check_out_of_play(b, card) && check_personas(b, card) && check_copies(b, card)
 }

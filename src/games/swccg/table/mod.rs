@@ -3,12 +3,15 @@
 mod battle;
 mod invocation;
 mod lasting;
+mod layout;
 mod piece;
 mod step;
 
 pub use battle::{Battle, DestinyKind, Immunity, Judged, Outcome, Stage, Totals};
 pub use invocation::{Action, Ask, Bindings, Invocation, Occurrence, Progress};
 pub use lasting::{Kept, Lasting, Note, Until};
+
+pub use layout::{Arrangement, Layout, Position};
 pub use piece::{Mark, Piece, Place, Role};
 pub use step::{Draw, Given, Pending, Purpose, Say, Sequel, Step, Use};
 
@@ -52,6 +55,7 @@ pub struct Missed {
 pub struct Table {
     pub pieces: Pieces<Piece>,
     pub players: [Player; 2],
+    pub layout: Layout,
     pub turn: u32,
     pub active: Seat,
     pub phase: Phase,
@@ -95,6 +99,7 @@ impl Default for Table {
         Self {
             pieces: Pieces::default(),
             players: Default::default(),
+            layout: Layout::default(),
             turn: 1,
             active: Seat(0),
             phase: Phase::Activate,

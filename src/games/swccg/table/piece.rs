@@ -124,7 +124,16 @@ impl Place {
 
 /// Something that is so of a piece, or not.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::IntoStaticStr,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -140,26 +149,30 @@ pub enum Mark {
     Flipped,
     /// A judge has ruled that its unread text changes nothing.
     Ignored,
+    /// It has deployed or moved as a react this turn.
+    Reacted,
+    /// A creature that has attacked this turn, or a location where one has been attacked.
+    Attacked,
+    Undercover,
+    Captive,
+    Frozen,
+    Imprisoned,
+    BlownAway,
+    /// A location lies on another that nobody has named.
+    Converted,
+    /// A Jedi Test.
+    Completed,
 }
 
 impl Mark {
-    pub const ALL: [Self; 8] = [
-        Self::Hit,
-        Self::ShotAt,
-        Self::Battled,
-        Self::Drained,
-        Self::Moved,
-        Self::Nighttime,
-        Self::Flipped,
-        Self::Ignored,
-    ];
+    pub const ALL: &'static [Self] = <Self as strum::VariantArray>::VARIANTS;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Piece {
     pub owner: Seat,
     pub place: Place,
-    marks: u8,
+    marks: u32,
 }
 
 impl Piece {
@@ -176,6 +189,6 @@ impl Piece {
     }
 
     pub fn mark(&mut self, mark: Mark, on: bool) {
-        self.marks = self.marks & !(1 << mark as u8) | u8::from(on) << mark as u8;
+        self.marks = self.marks & !(1 << mark as u8) | u32::from(on) << mark as u8;
     }
 }

@@ -10,7 +10,7 @@ mod words;
 use std::sync::LazyLock;
 
 pub use acts::OwnAct;
-pub use effects::{Bonus, Capacity, DestinyTest, OwnStanding};
+pub use effects::{Berth, Bonus, Capacity, DestinyTest, OwnStanding};
 pub use kinds::Trait;
 pub use question::{Question, Topic};
 pub use words::{Deed, Destination, Figure, Happening, Phase, PlayedAs, Side, Source, Timing};

@@ -26,7 +26,7 @@ const ZONE: Type = Type::OneOf(&[
 #[rustfmt::skip]
 const WAY: Type = Type::OneOf(&[
     "landspeed", "hyperspeed", "sector", "transit", "shuttle", "land", "take-off", "embark",
-    "disembark", "enter", "exit", "dock", "text",
+    "disembark", "enter", "exit", "dock", "orbit", "text",
 ]);
 
 #[rustfmt::skip]

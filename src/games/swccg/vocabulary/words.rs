@@ -182,8 +182,7 @@ pub enum Deed {
     BeCanceled,
     /// `it` is the card that would retrieve Force.
     Retrieve,
-    /// The location is converted.
-    Convert,
+
     /// It reacts, to `other`.
     React,
     Flip,
@@ -211,11 +210,14 @@ pub enum Deed {
     /// `actor` loses Force to `other` from anywhere but the top of the Reserve Deck, while it has cards.
     ChooseLoss,
 
-    // These three can be forbidden and permitted.
+    // These four can be forbidden and permitted.
     /// From `origin` to `other`. A permit gives a regular move that needs no other way there.
     Move,
     /// The weapon or device `other` is on it. A permit lets that deploy there.
     Carry,
+    /// The location is converted, or the character is replaced by the opponent's `other`.
+    Convert,
+
     /// `other` is the weapon. A permit lets any weapon do it.
     BeTargeted,
 
