@@ -28,7 +28,11 @@ pub fn conceal(table: &Table, viewer: Option<Seat>) -> Table {
     };
     for (id, piece) in table.pieces.iter() {
         if !watchers(piece.owner, piece.place).admits(reader) {
-            seen.pieces[id] = Piece::new(piece.owner, Place::Hidden);
+            // Anyone can count the cards of a stack.
+            if !matches!(piece.place, Place::Stacked(..)) {
+                seen.pieces[id] = Piece::new(piece.owner, Place::Hidden);
+                seen.loose.remove(&id);
+            }
             if !remembered(id) {
                 seen.pieces.rename(id, Name::hidden());
             }

@@ -31,6 +31,8 @@ impl Table {
                     let pile = self.pile_mut(owner, zone);
                     pile.name(id);
                     pile.open = false;
+                } else {
+                    self.loose.insert(id);
                 }
             }
             Event::CardNamed {
@@ -230,7 +232,7 @@ impl Table {
     fn end_turn(&mut self) {
         use Mark::{Attacked, Battled, Drained, Moved, Reacted, ShotAt};
         const FOR_A_TURN: [Mark; 6] = [Attacked, Battled, Drained, Moved, Reacted, ShotAt];
-        let marked = (self.pieces.iter()).filter(|(_, it)| FOR_A_TURN.iter().any(|&m| it.is(m)));
+        let marked = (self.laid_out()).filter(|(_, it)| FOR_A_TURN.iter().any(|&m| it.is(m)));
         for id in Vec::from_iter(marked.map(|(id, _)| id)) {
             for mark in FOR_A_TURN {
                 self.pieces[id].mark(mark, false);
@@ -333,6 +335,10 @@ impl Table {
             (false, true) => self.pieces.came_into_view(id, owner),
             _ => {}
         }
+        match to {
+            Place::In(_) => self.loose.remove(&id),
+            _ => self.loose.insert(id),
+        };
         self.pieces[id].place = to;
     }
 

@@ -11,12 +11,8 @@ use crate::engine::{Awaited, Facts, Pending, PieceId, PieceView, Ruleset, Seat, 
 
 pub fn view(b: &Board) -> View {
     let loser = b.table.drained_of_life();
-    let out = b.table.pieces.iter().filter(|(_, it)| {
-        matches!(
-            it.place,
-            Place::Out | Place::Outside | Place::Playing | Place::Stacked(..)
-        )
-    });
+    let is_shown = |id| !b.table.pieces.name(id).is_hidden();
+    let out = (b.table.laid_out()).filter(|&(id, it)| !it.place.is_in_play() && is_shown(id));
     let piles = Seat::BOTH
         .into_iter()
         .flat_map(|seat| Zone::ALL.map(|zone| b.table.pile(seat, zone)));
@@ -117,6 +113,14 @@ fn piece(b: &Board, id: PieceId) -> PieceView {
         if b.state(id, mark.into()).unwrap_or(b.is(id, mark)) {
             say(mark.into(), "yes".to_owned());
         }
+    }
+    let face_down = b
+        .table
+        .stacked(id)
+        .filter(|&it| !b.place(it).is_face_up())
+        .count();
+    if face_down > 0 {
+        say("face-down", face_down.to_string());
     }
     for note in b.table.notes.iter().filter(|it| it.on == Some(id)) {
         say("note", note.word.clone());

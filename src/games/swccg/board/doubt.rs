@@ -3,6 +3,7 @@
 use super::{Board, Query};
 use crate::ability::{Extent, Formulas, Inquiry, Surroundings, While};
 use crate::engine::{Doubt, Gap, PieceId, Seat, Sway};
+use crate::games::swccg::pile::Zone;
 use crate::games::swccg::table::{Bindings, Mark, Place};
 use crate::games::swccg::tally::Tally;
 use crate::games::swccg::vocabulary::{
@@ -22,7 +23,13 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     pub(super) fn doubtful(&self) -> &[(PieceId, &'e Unread)] {
         self.doubtful.get_or_init(|| {
             let unread = |id| self.face(id).text.unread.iter().map(move |it| (id, it));
-            let pieces = self.table.pieces.iter();
+            let lost =
+                Seat::BOTH.map(|seat| self.table.pile(seat, Zone::Lost).slots.iter().flatten());
+            let lost = lost
+                .into_iter()
+                .flatten()
+                .map(|&id| (id, &self.table.pieces[id]));
+            let pieces = self.table.laid_out().chain(lost);
             let gone = pieces.filter(|(_, it)| it.place.is_face_up() && !it.place.is_in_play());
             let lingering = gone.flat_map(|(id, _)| unread(id));
             let lingering = lingering.filter(|(_, it)| it.reach.during == While::AnyZone);

@@ -81,7 +81,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     pub fn effects(&self) -> &Effects<'a> {
         self.effects.get_or_init(|| {
             let mut sources = Vec::new();
-            let aside = self.table.pieces.iter().map(|(id, it)| (id, it.place));
+            let aside = self.table.laid_out().map(|(id, it)| (id, it.place));
             let aside = aside.filter(|it| matches!(it.1, Place::Out | Place::Stacked(_, false)));
             for piece in self
                 .cards()

@@ -37,6 +37,9 @@ use crate::engine::{Cx, Gap, PieceId, Ruling, Seat};
 /// Stands in for a card that the edition does not know.
 static BLANK: LazyLock<Face> = LazyLock::new(Face::default);
 
+/// Room for the faces of two whole decks and their shields.
+const MOST_FACES: usize = 256;
+
 /// One position. It is cheap to make, and keeps nothing between moves.
 pub struct Board<'a, 'e> {
     pub cx: &'a Cx<'e, Swccg>,
@@ -45,7 +48,8 @@ pub struct Board<'a, 'e> {
     pub in_play: Vec<PieceId>,
     /// A card whose deployment is being judged. Its text counts for itself alone.
     arriving: Option<PieceId>,
-    faces: Vec<Cell<Option<&'e Face>>>,
+    /// The faces last looked up, each at its piece's number modulo their count.
+    faces: Vec<Cell<Option<(PieceId, &'e Face)>>>,
     /// Why some card cannot be read at all, or what it is cannot be told, which puts everything in doubt.
     broken: RefCell<Option<Gap>>,
     effects: OnceCell<effects::Effects<'a>>,
@@ -62,14 +66,18 @@ pub struct Board<'a, 'e> {
 
 impl<'a, 'e: 'a> Board<'a, 'e> {
     pub fn new(cx: &'a Cx<'e, Swccg>, table: &'a Table) -> Self {
-        let pieces = table.pieces.iter();
+        let pieces = table.laid_out();
         let in_play = pieces.clone().filter(|(_, piece)| piece.place.is_in_play());
         Self {
             cx,
             table,
             in_play: in_play.map(|(id, _)| id).collect(),
             arriving: None,
-            faces: vec![Cell::new(None); table.pieces.next_id().0 as usize],
+            faces: vec![
+                Cell::new(None);
+                (table.pieces.next_id().0 as usize)
+                    .min(MOST_FACES.max(2 * table.loose.len()))
+            ],
             broken: RefCell::new(None),
             effects: OnceCell::new(),
             doubtful: OnceCell::new(),
@@ -89,18 +97,21 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     }
 
     pub fn face(&self, id: PieceId) -> &'e Face {
-        let cell = &self.faces[id.0 as usize];
-        cell.get().unwrap_or_else(|| {
-            let face = match self.cx.card(self.table.pieces.name(id)) {
-                Ok(card) => card.face(self.cx.as_of(), self.is(id, Mark::Flipped)),
-                Err(gap) => {
-                    self.broken.borrow_mut().get_or_insert(gap);
-                    &*BLANK
-                }
-            };
-            cell.set(Some(face));
-            face
-        })
+        let cell = &self.faces[id.0 as usize % self.faces.len()];
+        cell.get()
+            .filter(|it| it.0 == id)
+            .map(|it| it.1)
+            .unwrap_or_else(|| {
+                let face = match self.cx.card(self.table.pieces.name(id)) {
+                    Ok(card) => card.face(self.cx.as_of(), self.is(id, Mark::Flipped)),
+                    Err(gap) => {
+                        self.broken.borrow_mut().get_or_insert(gap);
+                        &*BLANK
+                    }
+                };
+                cell.set(Some((id, face)));
+                face
+            })
     }
 
     /// Notes that the answer rests on this card's wording, unless that is known for the day.

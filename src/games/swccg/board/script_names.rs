@@ -27,6 +27,7 @@ impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
             "x" => return Some(self.whole(bound.x)),
             "y" => return Some(self.whole(bound.y)),
             "drawn" => return Some(self.whole(bound.drawn.unwrap_or_default())),
+            "awake" => bound.is_awake.into(),
             "drew" => bound.drawn.is_some().into(),
             "kept" => cards(bound.kept.iter().copied()),
             "first_kept" => card(bound.kept.first().copied()),

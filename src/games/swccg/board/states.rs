@@ -121,7 +121,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
 
     /// The converted locations that lie under a location.
     pub fn beneath(&self, top: PieceId) -> impl Iterator<Item = PieceId> {
-        let pieces = self.table.pieces.iter();
+        let pieces = self.table.laid_out();
         let under = pieces.filter(move |(_, it)| it.place == Place::Stacked(top, false));
         under.map(|(id, _)| id).filter(move |&id| {
             self.face(id).kind == Kind::Location && self.face(top).kind == Kind::Location

@@ -90,18 +90,22 @@ pub fn cancel(play: &mut Play, of: &Invocation) -> Result<(), Gap> {
             _ = close_window(play, to) && remove(play, |it| it.step == Step::Due(to));
         }
         (Some(Happening::LosingForce), _) => reduce_loss(play, usize::MAX),
+        (Some(Happening::Moved), Some(card)) => go_back(play, of, card)?,
         (Some(Happening::Reacted), Some(card)) => undo_react(play, of, card)?,
-        (Some(Happening::BattleInitiated) | None, _) => {
-            let at = play
-                .table()
-                .fight()
-                .ok_or_else(|| unclear(play, of))?
-                .location;
-            phases::end_battle(play);
-            announce_canceled(play, of, Some(at), "battle");
-        }
+        (Some(Happening::BattleInitiated) | None, _) => cancel_battle(play, of)?,
         _ => return Err(unclear(play, of)),
     }
+    Ok(())
+}
+
+pub fn cancel_battle(play: &mut Play, of: &Invocation) -> Result<(), Gap> {
+    let at = play
+        .table()
+        .fight()
+        .ok_or_else(|| unclear(play, of))?
+        .location;
+    phases::end_battle(play);
+    announce_canceled(play, of, Some(at), "battle");
     Ok(())
 }
 
@@ -134,7 +138,7 @@ pub fn cancel_card(play: &mut Play, of: &Invocation, card: PieceId) {
 }
 
 /// The card goes back to where it was. The Force that it used stays used.
-fn undo_react(play: &mut Play, of: &Invocation, card: PieceId) -> Result<(), Gap> {
+fn go_back(play: &mut Play, of: &Invocation, card: PieceId) -> Result<(), Gap> {
     let back = play
         .table()
         .former_place(card)
@@ -142,6 +146,11 @@ fn undo_react(play: &mut Play, of: &Invocation, card: PieceId) -> Result<(), Gap
     let is_about_it = |it: &Pending| matches!(it.step, Step::Just(_, own) if own == Some(card));
     while remove(play, is_about_it) {}
     leaving::relocate(play, card, back, Cause::Placed);
+    Ok(())
+}
+
+fn undo_react(play: &mut Play, of: &Invocation, card: PieceId) -> Result<(), Gap> {
+    go_back(play, of, card)?;
     let (piece, mark, on) = (card, Mark::Moved, false);
     play.emit(Event::Marked { piece, mark, on });
     let effect = json!({ "forbid": { "to": ["react"], "cards": "target" } });

@@ -417,6 +417,7 @@ impl Doing<'_, '_, '_> {
                 let count = self.count(count)?;
                 answering::reduce_loss(self.play, count);
             }
+            OwnAct::CancelBattle => answering::cancel_battle(self.play, of)?,
             OwnAct::FixLoss => answering::fix_loss(self.play),
             OwnAct::Satisfy { damage, attrition } => {
                 let damage = self.amount(damage.as_ref())?.unwrap_or_default();

@@ -16,7 +16,7 @@ const FORFEITED: &str = "forfeited";
 
 /// Everything that is on or aboard a card, or at a location, however deep.
 pub fn carried(b: &Board, card: PieceId) -> impl Iterator<Item = PieceId> {
-    let in_play = b.table.pieces.iter().filter(|it| it.1.place.is_in_play());
+    let in_play = b.table.laid_out().filter(|it| it.1.place.is_in_play());
     (in_play.map(|it| it.0)).filter(move |&id| b.table.carriers(id).any(|it| it == card))
 }
 

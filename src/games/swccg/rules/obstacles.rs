@@ -46,7 +46,7 @@ pub fn guard(b: &Board, of: &Invocation, act: &Act) -> Result<Option<PieceId>, G
         (Act::Cancel, Some(Draining | Played)) => {
             return on_card(Deed::BeCanceled, about.and_then(|it| it.card));
         }
-        (Act::Cancel, Some(BattleInitiated) | None) => {
+        (Act::Cancel, Some(BattleInitiated) | None) | (Act::Own(OwnAct::CancelBattle), _) => {
             return on_card(Deed::CancelBattle, b.table.fight().map(|it| it.location));
         }
         (Act::Cancel, Some(Drawn)) => Deed::CancelDestiny,

@@ -10,8 +10,10 @@ use crate::engine::{Doubt, Gap, Likelihood, PieceId, Sway};
 use crate::games::swccg::Play;
 use crate::games::swccg::board::Board;
 use crate::games::swccg::event::Event;
-use crate::games::swccg::table::{Action, Invocation, Occurrence, Place, Step};
-use crate::games::swccg::vocabulary::{Act, Happening, Phase, Script, Timing, Topic};
+use crate::games::swccg::table::{Action, Bindings, Invocation, Occurrence, Place, Step};
+use crate::games::swccg::vocabulary::{
+    Act, Happening, OwnStanding, Phase, Script, Standing, Timing, Topic,
+};
 
 /// How often in a turn a state may set off one action on one target before it is taken for a circle.
 const MOST_REPEATS: usize = 12;
@@ -98,6 +100,50 @@ fn due(
     found
 }
 
+/// As [`due`], of the cards on the table and of the abilities that lasting effects keep awake.
+/// Those have the names that their effect began with.
+fn all_due(
+    b: &Board,
+    about: Option<&Occurrence>,
+    is_due: impl Fn(&Script) -> bool,
+) -> Vec<(Invocation, bool)> {
+    let mut found = due(b, b.cards(), about, &is_due);
+    for lasting in &b.table.lasting {
+        let Standing::Own(OwnStanding::Wake(id)) = *lasting.effect.standing() else {
+            continue;
+        };
+        let Some(script) = b
+            .face(lasting.source)
+            .text
+            .script(id)
+            .filter(|it| is_due(it))
+        else {
+            continue;
+        };
+        let mut invocation = Invocation::new(moment::action_of(b, lasting.source, script), None);
+        invocation.bound = Bindings {
+            action: about.cloned(),
+            is_awake: true,
+            ..lasting.bound.clone()
+        };
+        let action = invocation.action();
+        let is_copy = |(it, _): &(Invocation, bool)| {
+            (it.ability, it.bound.target, &b.face(it.card).key)
+                == (id, action.target, &b.face(action.card).key)
+        };
+        if moment::is_its_turn(b, action.seat, script)
+            && !moment::is_spent(b, action, script)
+            && !found.iter().any(is_copy)
+            && b.cx
+                .known(b.scope_of(&invocation).holds(script.when.as_ref()))
+                == Some(true)
+        {
+            found.push((invocation, moment::limit(script).is_some()));
+        }
+    }
+    found
+}
+
 /// What answers something that is happening.
 pub fn answers(b: &Board, happening: Happening, about: &Occurrence) -> Answers {
     use Happening::{BattleInitiated, Drawn, Fired, Looked, Played, Targeting};
@@ -123,7 +169,7 @@ pub fn answers(b: &Board, happening: Happening, about: &Occurrence) -> Answers {
         let own = own
             .filter(|_| matches!(happening, Drawn | Played))
             .into_iter();
-        let mut scripts = due(b, b.cards(), Some(about), is_due);
+        let mut scripts = all_due(b, Some(about), is_due);
         let is_own = |it: &Script| is_due(it) && moment::is_about_its_card(it);
         scripts.extend(due(b, own, Some(about), is_own));
         scripts
@@ -225,7 +271,7 @@ pub fn of_the_turn(b: &Board, trigger: Trigger) -> Answers {
         if trigger == Trigger::StartOfTurn {
             b.inquire(Topic::State, &[], None);
         }
-        due(b, b.cards(), None, |it| it.on == trigger)
+        all_due(b, None, |it| it.on == trigger)
     });
     let deferred = b.table.deferred.iter();
     let deferred = deferred.filter(|it| trigger == Trigger::EndOfTurn && it.0 <= b.table.turn);
@@ -241,14 +287,15 @@ fn is_duty_of(script: &Script, phase: Phase) -> bool {
 /// What must still happen before this phase ends.
 pub fn of_the_phase(b: &Board) -> Answers {
     let is_due = |it: &Script| is_duty_of(it, b.table.phase);
-    let (scripts, unread) = b.cx.doubts_of(|| due(b, b.cards(), None, is_due));
+    let (scripts, unread) = b.cx.doubts_of(|| all_due(b, None, is_due));
     Answers { scripts, unread }
 }
 
 /// Whether a card on the table could act unasked between now and the start of a later phase.
 pub fn has_duties_before(b: &Board, later: Phase) -> bool {
     let passed = || (Phase::ALL.into_iter()).filter(|it| (b.table.phase..later).contains(it));
-    let mut scripts = b.cards().flat_map(|id| &b.face(id).text.scripts);
+    let cards = b.cards().chain(b.table.lasting.iter().map(|it| it.source));
+    let mut scripts = cards.flat_map(|id| &b.face(id).text.scripts);
     b.table.phase < later
         && scripts.any(|it| {
             passed().any(|phase| is_duty_of(it, phase))

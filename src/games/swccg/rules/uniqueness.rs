@@ -69,7 +69,7 @@ fn check_out_of_play(b: &Board, card: PieceId) -> bool {
                 || is_aboard(card, id)
                 || is_aboard(id, card))
     };
-    let pieces = b.table.pieces.iter();
+    let pieces = b.table.laid_out();
     let out = pieces
         .filter(|(_, it)| face.fights() && it.place == Place::Out && it.owner == b.owner(card));
     out.map(|(id, _)| id).find(is_it).is_none_or(|other| {

@@ -101,6 +101,9 @@ pub struct Bindings {
     pub drawn: Option<Num>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub kept: Vec<PieceId>,
+    /// A lasting effect has set the ability going.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_awake: bool,
 }
 
 impl Bindings {

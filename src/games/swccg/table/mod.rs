@@ -15,6 +15,7 @@ pub use layout::{Arrangement, Layout, Position};
 pub use piece::{Mark, Piece, Place, Role};
 pub use step::{Draw, Given, Pending, Purpose, Say, Sequel, Step, Use};
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::pile::{Pile, Zone};
@@ -54,6 +55,8 @@ pub struct Missed {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     pub pieces: Pieces<Piece>,
+    /// The pieces that are in no pile or hand, so that nothing need look through those.
+    pub loose: BTreeSet<PieceId>,
     pub players: [Player; 2],
     pub layout: Layout,
     pub turn: u32,
@@ -98,6 +101,7 @@ impl Default for Table {
     fn default() -> Self {
         Self {
             pieces: Pieces::default(),
+            loose: BTreeSet::new(),
             players: Default::default(),
             layout: Layout::default(),
             turn: 1,
@@ -140,6 +144,11 @@ impl Table {
 
     pub fn pile_mut(&mut self, seat: Seat, zone: Zone) -> &mut Pile {
         &mut self.players[seat.index()].piles[zone as usize]
+    }
+
+    /// The pieces that are in no pile or hand, in order.
+    pub fn laid_out(&self) -> impl Iterator<Item = (PieceId, &Piece)> + Clone {
+        self.loose.iter().map(|&id| (id, &self.pieces[id]))
     }
 
     /// Whose action it is, in the innermost thing under way.
@@ -221,8 +230,7 @@ impl Table {
 
     pub fn stacked(&self, on: PieceId) -> impl Iterator<Item = PieceId> {
         let is_on = move |place| matches!(place, Place::Stacked(own, _) if own == on);
-        self.pieces
-            .iter()
+        self.laid_out()
             .filter(move |it| is_on(it.1.place))
             .map(|it| it.0)
     }
@@ -258,7 +266,7 @@ impl Table {
     pub fn alike(&self, a: PieceId, b: PieceId) -> bool {
         let plain = |id| {
             let carries = |(_, piece): (_, &Piece)| piece.place.parent() == Some(id);
-            !self.pieces.iter().any(carries)
+            !self.laid_out().any(carries)
                 && !(self.lasting.iter()).any(|it| it.is_on(id))
                 && !self.given.iter().any(|(piece, _)| *piece == id)
                 && !self.uses.iter().any(|it| it.card == id)

@@ -100,6 +100,8 @@ pub enum OwnAct<V: Vocabulary> {
         total: Option<Formula<V>>,
     },
     SubstituteDestiny(Formula<V>),
+    /// The battle under way is canceled, whatever the script answers.
+    CancelBattle,
     Retarget(Formula<V>),
     Hit(Formula<V>),
     Restore(Formula<V>),
@@ -303,9 +305,12 @@ impl<V: Vocabulary> OwnWords<V> for OwnAct<V> {
             | Self::Let { x: a, y: b } => each(a.iter().chain(b), Number),
             Self::ChooseNumber { least, most } => each(least.iter().chain([most]), Number),
             Self::DrawDestiny { draws, .. } => each(draws, Number),
-            Self::Recirculate | Self::FixLoss | Self::Redraw | Self::Switch | Self::Announce => {
-                Vec::new()
-            }
+            Self::CancelBattle
+            | Self::Recirculate
+            | Self::FixLoss
+            | Self::Redraw
+            | Self::Switch
+            | Self::Announce => Vec::new(),
         }
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantNames};
 
 use super::words::Figure;
-use crate::ability::{Formula, OwnWords, Quotes, Wanted, Whose};
+use crate::ability::{AbilityId, Formula, OwnWords, Quotes, Wanted, Whose};
 
 /// Something that holds for a time.
 #[derive(Clone, Debug, Deserialize, VariantNames, IntoStaticStr)]
@@ -28,6 +28,8 @@ pub enum OwnStanding<Q: Quotes> {
         cards: Formula<Q>,
         whose: Whose,
     },
+    /// In a lasting effect: the card's ability with this id works, wherever the card is.
+    Wake(AbilityId),
     /// Further room aboard this craft, for cards that meet a condition.
     Room {
         count: u8,
@@ -151,7 +153,7 @@ impl<Q: Quotes> OwnWords<Q> for OwnStanding<Q> {
             }
             Self::CancelHalf { cards, .. } => each([cards], Wanted::Cards),
             Self::CancelModifiers(it) => each(&it.condition, Wanted::Truth),
-            Self::Capacity(_) => Vec::new(),
+            Self::Capacity(_) | Self::Wake(_) => Vec::new(),
             Self::BuiltInAbility(ability) => each([ability], Wanted::Number),
         }
     }

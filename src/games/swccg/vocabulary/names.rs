@@ -47,6 +47,7 @@ pub const OWN: OwnNames = OwnNames {
         count("x", "what let or choose-number has kept"),
         count("y", "what let has kept"),
         count("drawn", "the total of this script's last draws"),
+        truth("awake", "whether a lasting `wake` has set this ability going"),
         truth("drew", "whether any of them was completed"),
         Member::field("kept", CARDS, "what keep has kept"),
         Member::field("first_kept", CARD, "the first of those"),
