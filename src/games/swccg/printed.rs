@@ -53,6 +53,8 @@ pub struct Facts {
     pub side: Side,
     /// Its type, subtypes, icons and characteristics, in lower case.
     pub traits: BTreeSet<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub species: Option<String>,
     /// Who it is. Only one card of a persona can be on its owner's table.
     #[serde(skip_serializing_if = "is_default")]
     pub personas: Vec<String>,
@@ -114,4 +116,22 @@ pub struct Facts {
     /// `None` where it is not known: on a built-in card, and in a table of release 0.1.0.
     #[serde(skip_serializing_if = "is_default")]
     pub lore: Option<String>,
+}
+
+/// An icon's name, of which the tables and the game text have several spellings.
+pub fn icon_name(written: &str) -> String {
+    let name = crate::cards::key(written);
+    match name.as_str() {
+        "presence droid" => "presence",
+        "reflections 2" => "reflections ii",
+        "reflections 3" => "reflections iii",
+        "death star 2" => "death star ii",
+        "selective" => "selective creature",
+        "independent starship" => "independent",
+        "jp" => "jabba's palace",
+        "starship" => "starship site",
+        other if other.ends_with(" pilot") => "pilot",
+        other => other,
+    }
+    .to_owned()
 }

@@ -7,7 +7,7 @@ use crate::games::swccg::info::rule;
 use crate::games::swccg::number::Num;
 use crate::games::swccg::table::{Immunity, Mark};
 use crate::games::swccg::tally::Tally;
-use crate::games::swccg::vocabulary::Figure;
+use crate::games::swccg::vocabulary::{Deed, Figure};
 
 impl<'a, 'e: 'a> Board<'a, 'e> {
     /// The battle damage that a seat has yet to pay.
@@ -42,8 +42,18 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         }
     }
 
-    /// Whether a card is immune to this battle's total attrition, or inside a craft that is.
+    /// A seat's cards in the battle that no text keeps from being forfeited.
+    pub fn forfeitable(&self, seat: Seat) -> Vec<PieceId> {
+        let mut cards = self.participants(seat);
+        cards.retain(|&id| !self.may_not(id, Deed::Forfeit));
+        cards
+    }
+
+    /// Whether a card cannot pay attrition, is immune to this battle's total, or is inside a craft that is.
     pub fn is_spared(&self, standing: &Standing, id: PieceId) -> Result<bool, Gap> {
+        if self.may_not(id, Deed::SatisfyAttrition) {
+            return Ok(true);
+        }
         let attrition = standing.attrition(self.owner(id));
         let total = attrition.map_or(Ok(Num::ZERO), |it| it.value())?;
         let shelters = (self.table.carriers(id)).filter(|&it| self.face(it).is_enclosed());
@@ -64,7 +74,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         standing: &Standing,
         seat: Seat,
     ) -> Result<Option<(Num, PieceId)>, Gap> {
-        let participants = self.participants(seat);
+        let participants = self.forfeitable(seat);
         if participants.is_empty() {
             return Ok(None);
         }

@@ -1,23 +1,15 @@
-//! The battle sheet, and the sheet of ways to pay.
-
-use std::collections::HashMap;
-
-use itertools::Itertools;
+//! The battle sheet.
 
 use super::totals::Standing;
-use super::ways::{Debt, Debtor, Set, Way};
-use crate::ability::Changes;
-use crate::engine::{Gap, PieceId, Row, Seat, Sheet};
+
+use crate::engine::{Gap, Row, Seat, Sheet};
 use crate::games::swccg::board::Board;
 use crate::games::swccg::number::Num;
-use crate::games::swccg::table::{Immunity, Mark, Place, Stage};
+use crate::games::swccg::table::{Immunity, Mark, Stage};
 use crate::games::swccg::tally::Tally;
-use crate::games::swccg::vocabulary::Figure;
+use crate::games::swccg::vocabulary::Deed;
 
-/// The most ways to pay that are listed.
-const LISTED: usize = 50;
-
-fn row(label: impl Into<String>, value: impl ToString, source: impl Into<String>) -> Row {
+pub fn row(label: impl Into<String>, value: impl ToString, source: impl Into<String>) -> Row {
     Row {
         label: label.into(),
         value: value.to_string(),
@@ -137,6 +129,9 @@ fn card_rows(board: &Board, standing: &Standing, seat: Seat) -> Vec<Row> {
         let spared = board.reliable(|| board.is_spared(standing, id));
         let immunity = match (board.judged_immunity(standing, id), &spared) {
             (Ok(Immunity::None), Ok(false)) => continue,
+            (Ok(Immunity::None), _) if board.may_not(id, Deed::SatisfyAttrition) => {
+                "cannot pay attrition".to_owned()
+            }
             (Ok(Immunity::None), _) => "sheltered by its craft".to_owned(),
             (Ok(Immunity::Below(limit)), _) => format!("immunity < {limit}"),
             (Ok(immunity), _) => format!("immunity: {immunity}"),
@@ -146,101 +141,4 @@ fn card_rows(board: &Board, standing: &Standing, seat: Seat) -> Vec<Row> {
         rows.push(known(&format!("  {title}"), spared, &immunity));
     }
     rows
-}
-
-/// For each side that owes something, the minimal ways to pay it.
-pub fn ways_to_pay(board: &Board) -> Vec<Sheet> {
-    let standing = board.standing_now();
-    let Some(standing) = standing.filter(|it| it.battle.stage == Stage::Damage) else {
-        return Vec::new();
-    };
-    let sheets = standing.battle.seats().map(|seat| Sheet {
-        title: format!("Ways for {} to pay", board.name(seat)),
-        rows: board
-            .reliable(|| way_rows(board, &standing, seat))
-            .unwrap_or_else(|gap| vec![row("unknown", gap.verdict(), gap.why())]),
-    });
-    sheets
-        .into_iter()
-        .filter(|it| !it.rows.is_empty())
-        .collect()
-}
-
-fn way_rows(board: &Board, standing: &Standing, seat: Seat) -> Result<Vec<Row>, Gap> {
-    let cards = board.participants(seat);
-    let too_many = || Gap::judge("There are too many ways to list.");
-    if cards.len() > Set::BITS as usize {
-        return Err(too_many());
-    }
-    let debt = debt(board, standing, seat, &cards)?;
-    let values = cards
-        .iter()
-        .map(|&id| board.figure(id, Figure::Forfeit).value());
-    let values: Vec<_> = values.try_collect()?;
-    let order_matters =
-        board.effects().has(Changes::Figure(Figure::Forfeit)) || board.may_be_canceled();
-    let mut memory = HashMap::new();
-    let ways = debt.minimal_ways(|index, gone| match order_matters && gone != 0 {
-        true => *(memory.entry((index, gone)))
-            .or_insert_with(|| value_without(board, &cards, index, gone)),
-        false => values[index],
-    });
-    let mut ways = ways.ok_or_else(too_many)?;
-    ways.retain(|way| way.force > 0 || !way.forfeits.is_empty());
-    let listed = ways.iter().take(LISTED).enumerate();
-    let mut rows: Vec<_> = listed
-        .map(|(n, way)| way_row(board, &cards, n, way))
-        .collect();
-    if ways.len() > LISTED {
-        rows.push(row("more", ways.len() - LISTED, "ways with more forfeits"));
-    }
-    Ok(rows)
-}
-
-fn debt(board: &Board, standing: &Standing, seat: Seat, cards: &[PieceId]) -> Result<Debt, Gap> {
-    let attrition = board.attrition_left(standing, seat)?;
-    let debtor = |(index, &id): (usize, &PieceId)| {
-        let aboard = cards.iter().positions(|&other| board.is_aboard(other, id));
-        let is_twin = |&other: &PieceId| {
-            std::ptr::eq(board.face(other), board.face(id)) && board.table.alike(other, id)
-        };
-        Ok::<_, Gap>(Debtor {
-            hit: board.is_hit(id)?,
-            spared: attrition == Num::ZERO || board.is_spared(standing, id)?,
-            aboard: aboard.map(|index| 1 << index).sum(),
-            twin: cards[..index].iter().rposition(is_twin),
-        })
-    };
-    Ok(Debt {
-        cards: cards.iter().enumerate().map(debtor).try_collect()?,
-        damage: board.damage_left(standing, seat)?,
-        attrition,
-    })
-}
-
-/// A card's forfeit value once some of the others have left the table.
-fn value_without(board: &Board, cards: &[PieceId], index: usize, gone: Set) -> Num {
-    let is_gone = |id| (cards.iter().position(|&it| it == id)).is_some_and(|n| gone & 1 << n != 0);
-    let mut table = board.table.clone();
-    for id in board.cards() {
-        if is_gone(id) || board.table.carriers(id).any(is_gone) {
-            table.pieces[id].place = Place::Out;
-        }
-    }
-    (Board::new(board.cx, &table).figure(cards[index], Figure::Forfeit)).total()
-}
-
-fn way_row(board: &Board, cards: &[PieceId], n: usize, way: &Way) -> Row {
-    let forfeits = way.forfeits.iter();
-    let steps = (forfeits.clone())
-        .map(|&(index, _)| format!("forfeit {}", board.table.pieces.notation(cards[index])))
-        .chain((way.force > 0).then(|| format!("lose {}", way.force)));
-    let sums = forfeits
-        .map(|&(index, value)| format!("{} {value}", board.title(cards[index])))
-        .chain((way.force > 0).then(|| format!("{} Force", way.force)));
-    row(
-        (n + 1).to_string(),
-        itertools::join(steps, ", then "),
-        itertools::join(sums, " + "),
-    )
 }

@@ -4,12 +4,18 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::games::swccg::number::Num;
 
-/// The most cards, and the most partial payments, that a search takes on.
-const MOST_CARDS: usize = 32;
+/// The most cards, and the most partial payments, that the full search takes on.
+const MOST_CARDS: usize = 10;
 const MOST_STATES: usize = 20_000;
 
 /// A set of debtors, by their indexes.
-pub type Set = u32;
+pub type Set = u128;
+
+pub fn members(set: Set) -> impl Iterator<Item = usize> {
+    let rest = std::iter::successors(Some(set), |it| Some(it & it.wrapping_sub(1)));
+    rest.take_while(|&it| it != 0)
+        .map(|it| it.trailing_zeros() as usize)
+}
 
 /// A card that can be forfeited.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +23,8 @@ pub struct Debtor {
     pub hit: bool,
     /// Immune to this battle's attrition.
     pub spared: bool,
+    /// Its forfeit counts against attrition as well as damage.
+    pub pays_attrition: bool,
     /// The cards that are lost with it.
     pub aboard: Set,
     /// An earlier card that differs from it in nothing, and so goes first.
@@ -38,11 +46,12 @@ pub struct Way {
 }
 
 #[derive(Clone, Default)]
-struct Partial {
-    forfeits: Vec<(usize, Num)>,
-    forfeited: Set,
-    gone: Set,
-    paid: Num,
+pub struct Partial {
+    pub forfeits: Vec<(usize, Num)>,
+    pub forfeited: Set,
+    pub gone: Set,
+    pub paid: Num,
+    pub against_attrition: Num,
 }
 
 impl Debt {
@@ -51,9 +60,30 @@ impl Debt {
     }
 
     /// Whether only damage is left, which Force can pay.
-    fn may_stop(&self, so_far: &Partial) -> bool {
-        let attrition_paid = so_far.paid >= self.attrition;
+    pub fn may_stop(&self, so_far: &Partial) -> bool {
+        let attrition_paid = so_far.against_attrition >= self.attrition;
         (self.left(so_far.gone)).all(|(_, card)| !card.hit && (card.spared || attrition_paid))
+    }
+
+    pub fn is_owing(&self, so_far: &Partial) -> bool {
+        so_far.paid < self.damage || so_far.against_attrition < self.attrition
+    }
+
+    /// The Force that pays the rest of the damage.
+    pub fn force(&self, so_far: &Partial) -> usize {
+        (self.damage - so_far.paid).cards()
+    }
+
+    pub fn forfeit(&self, so_far: &Partial, index: usize, worth: Num) -> Partial {
+        let (mut next, card) = (so_far.clone(), &self.cards[index]);
+        next.forfeits.push((index, worth));
+        next.forfeited |= 1 << index;
+        next.gone |= 1 << index | card.aboard;
+        next.paid = next.paid + worth;
+        if card.pays_attrition {
+            next.against_attrition = next.against_attrition + worth;
+        }
+        next
     }
 
     /// Every way to pay from which no forfeit can be dropped without more Force being lost, the
@@ -67,24 +97,20 @@ impl Debt {
         let (mut seen, mut open) = (HashSet::new(), vec![Partial::default()]);
         while let Some(so_far) = open.pop() {
             if self.may_stop(&so_far) {
-                let force = (self.damage - so_far.paid).cards();
+                let force = self.force(&so_far);
                 let key = (so_far.forfeited.count_ones(), so_far.forfeited);
                 if best.get(&key).is_none_or(|way| force < way.force) {
                     let forfeits = so_far.forfeits.clone();
                     best.insert(key, Way { forfeits, force });
                 }
             }
-            let owing = so_far.paid < self.damage.max(self.attrition);
+            let owing = self.is_owing(&so_far);
             for (index, card) in self.left(so_far.gone) {
                 let in_turn = card.twin.is_none_or(|twin| so_far.gone & 1 << twin != 0);
                 if !(in_turn && (owing || card.hit)) {
                     continue;
                 }
-                let (mut next, worth) = (so_far.clone(), value(index, so_far.gone));
-                next.forfeits.push((index, worth));
-                next.forfeited |= 1 << index;
-                next.gone |= 1 << index | card.aboard;
-                next.paid = next.paid + worth;
+                let next = self.forfeit(&so_far, index, value(index, so_far.gone));
                 if seen.insert((next.forfeited, next.paid)) {
                     open.push(next);
                 }
@@ -222,6 +248,7 @@ mod tests {
             let debtor = |(index, card): (usize, &Spec)| Debtor {
                 hit: card.1,
                 spared: card.2,
+                pays_attrition: true,
                 aboard: (0..cards.len()).filter(|&it| rides(&cards, it, index)).map(|it| 1 << it).sum(),
                 twin: None,
             };
@@ -252,6 +279,7 @@ mod tests {
         let trooper = |twin| Debtor {
             hit: false,
             spared: false,
+            pays_attrition: true,
             aboard: 0,
             twin,
         };

@@ -26,6 +26,13 @@ impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
                 Some(other) => board.is_in_relation(id, name, other)?.into(),
                 None => false.into(),
             },
+            ("species", _) => board
+                .face(id)
+                .facts
+                .species
+                .as_deref()
+                .unwrap_or_default()
+                .into(),
             ("title", _) => board.title(id).into(),
             ("owner", _) => player(board.owner(id)),
             ("host", _) => card(board.host(id)),
@@ -74,7 +81,9 @@ impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
             "printed_destiny" => board.printed_destiny(id),
             "defense" => board.defense(id).value(),
             "cost" if board.place(id).is_in_play() => board.deploy_cost(id).value(),
-            "cost" => board.printed_cost(id),
+            "cost" | "printed_cost" => board.printed_cost(id),
+            "printed_power" => Ok(face.facts.power.unwrap_or_default()),
+            "printed_forfeit" => Ok(face.facts.forfeit.unwrap_or_default()),
             "dark_icons" => there(&|at| board.icons(Side::Dark.seat(), at).value()),
             "light_icons" => there(&|at| board.icons(Side::Light.seat(), at).value()),
             "marker" => there(&|at| Ok(board.marker(at).into())),

@@ -1,6 +1,6 @@
 //! A card's immunity to other cards.
 
-use super::Board;
+use super::{Board, Query};
 use crate::ability::{Changes, Formulas};
 use crate::engine::{Gap, PieceId};
 use crate::games::swccg::phrase::{holds_phrase, title_key};
@@ -19,10 +19,22 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
 
     /// Whether a card's own `immune-to` names the other card, and is in force.
     pub(super) fn has_own_immunity(&self, id: PieceId, source: PieceId) -> bool {
-        let is_named = |title: &str| {
-            let (title, face) = (title_key(title), self.face(source));
-            face.is_titled(&title) || face.key.split(" / ").any(|it| it == title)
+        self.is_immune_by_own_text(id, |title| self.face(source).has_title(&title_key(title)))
+    }
+
+    /// Whether a card is now immune to any card with this title.
+    pub(super) fn is_immune_to_title(&self, id: PieceId, title: &str) -> Result<bool, Gap> {
+        title.clone_into(&mut self.supposed.borrow_mut());
+        let query = Query {
+            is_other_supposed: true,
+            ..self.of(id)
         };
+        Ok(self.is_immune_by_own_text(id, |it| title_key(it) == title)
+            || self.forbidder(Deed::BeAffected, query)?.is_some()
+            || self.is_always_immune(id, title)? && !self.is_canceled(id))
+    }
+
+    fn is_immune_by_own_text(&self, id: PieceId, is_named: impl Fn(&str) -> bool) -> bool {
         let mut lasting = self.table.lasting.iter().filter(|it| it.source == id);
         if lasting.any(|it| matches!(it.effect.standing(), Standing::ImmuneTo(it) if is_named(it)))
         {

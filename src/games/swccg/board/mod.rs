@@ -62,6 +62,8 @@ pub struct Board<'a, 'e> {
     is_narrowing: Cell<bool>,
     /// Whether a card's own immunity to another is being worked out.
     is_testing_immunity: Cell<bool>,
+    /// The title that `immune_to` last asked about.
+    supposed: RefCell<String>,
 }
 
 impl<'a, 'e: 'a> Board<'a, 'e> {
@@ -85,6 +87,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             doubt_at_large: OnceCell::new(),
             is_narrowing: Cell::new(false),
             is_testing_immunity: Cell::new(false),
+            supposed: RefCell::default(),
         }
     }
 

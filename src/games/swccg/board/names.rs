@@ -5,6 +5,7 @@ use super::relations::FAR;
 use crate::ability::{Vocabulary, names};
 use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::number::Num;
+use crate::games::swccg::table::Stage;
 use crate::games::swccg::vocabulary::{Formula, Side, Words};
 use crate::script::{self, Type};
 
@@ -14,6 +15,8 @@ pub type Answer = Result<Value, Gap>;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Object {
     Card(Option<PieceId>),
+    /// The card with the title that `immune_to` asks about, which need not be in the game.
+    Supposed,
     Player(Seat),
     Action,
 }
@@ -66,9 +69,18 @@ impl<'a, 'e: 'a> script::Scope for Reading<'_, 'a, 'e> {
             "self" => card(own),
             "host" => card(board.host(own)),
             "it" => card(query.it),
+            "other" if query.is_other_supposed => Value::Object(Object::Supposed),
             "other" => card(query.other),
             "origin" => card(query.origin),
             "aim" => card(query.aim),
+            "segment" => match table.fight().map(|it| it.stage) {
+                None | Some(Stage::Over) => "none",
+                Some(Stage::Initiation) => "initiation",
+                Some(Stage::Weapons) => "weapons",
+                Some(Stage::Destiny(..)) => "power",
+                Some(Stage::Damage) => "damage",
+            }
+            .into(),
             "way" => query.way.into(),
             "battlefield" => card(table.fight().map(|it| it.location)),
             "actor" => player(query.seat),
@@ -102,7 +114,11 @@ impl<'a, 'e: 'a> script::Scope for Reading<'_, 'a, 'e> {
     fn member(&self, object: Object, name: &str, args: &[Value]) -> Answer {
         match object {
             Object::Card(Some(id)) => self.of_card(id, name, args),
-            Object::Card(None) => self.of_no_card(name),
+            Object::Supposed if name == "named" => {
+                let title = args.first().and_then(Value::as_text).map(crate::cards::key);
+                Ok((title.as_ref() == Some(&*self.scope.board.supposed.borrow())).into())
+            }
+            Object::Card(None) | Object::Supposed => self.of_no_card(name),
             Object::Player(seat) => self.of_player(seat, name, args),
             Object::Action => self.of_action(name, args),
         }

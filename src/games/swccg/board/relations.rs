@@ -29,6 +29,14 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             }
             "related" => places().is_some_and(|(a, b)| self.is_related(a, b)),
             "adjacent" => places().is_some_and(|(a, b)| self.distance(a, b) == Some(1)),
+            "same_persona" => {
+                let (a, b) = (self.face(id), self.face(other));
+                a.facts.copies == Some(1) && a.key == b.key
+                    || a.facts
+                        .personas
+                        .iter()
+                        .any(|it| b.facts.personas.contains(it))
+            }
             "same_title" => self.face(id).key == self.face(other).key,
             "pilots" => {
                 let is_permanent = id == other && self.face(id).has_named_pilot();

@@ -16,6 +16,8 @@ pub struct Query {
     /// The player who acts, or whose figure or card it is.
     pub seat: Seat,
     pub other: Option<PieceId>,
+    /// In place of a card, `other` is the title that `immune_to` asks about.
+    pub is_other_supposed: bool,
     pub origin: Option<PieceId>,
     /// The winner that the player who initiates a battle names.
     pub predicted: Option<Seat>,

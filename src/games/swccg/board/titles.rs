@@ -27,8 +27,12 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
                     ))
                 })
         };
+        let place = self
+            .location(id)
+            .or((face.kind == Kind::Location).then_some(id));
         Ok(match way {
-            "mentions" => face.is_persona(name) || holds_phrase(&face.key, name),
+            "mentions" => face.mentions(name),
+            "immune_to" => self.is_immune_to_title(id, name)?,
             "in_lore" => printed("lore", face.facts.lore.as_ref())?,
             "in_text" => printed("game text", face.wording.as_ref())?,
             "person" => face.kind == Kind::Character && face.bears_name(name),
@@ -52,7 +56,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
                 };
                 let mut carriers = self.table.carriers(id).map(|it| self.face(it));
                 self.place_of(id).is_some_and(is_there)
-                    || carriers.any(|it| it.is_craft() && (it.key == *name || it.is_persona(name)))
+                    || carriers.any(|it| it.is_craft() && it.is_named(name, false))
             }
             "squadron" => {
                 let member = |id| self.has(id, &format!("{name} squadron"));
@@ -64,7 +68,11 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     }
 
     fn is_in_system(&self, location: PieceId, name: &str) -> bool {
-        (self.system(location)).is_some_and(|it| it.eq_ignore_ascii_case(name))
+        let system = match self.place(location).is_in_play() {
+            true => self.system(location),
+            false => self.face(location).facts.system.as_deref(),
+        };
+        system.is_some_and(|it| it.eq_ignore_ascii_case(name))
     }
 
     pub fn is_armed(&self, id: PieceId) -> bool {
@@ -117,13 +125,22 @@ impl Face {
         self.facts.personas.iter().any(|it| it == name)
     }
 
-    fn bears_name(&self, name: &str) -> bool {
+    pub fn mentions(&self, words: &str) -> bool {
+        self.is_persona(words) || holds_phrase(&self.key, words)
+    }
+
+    /// Whether it has this title on either side.
+    pub fn has_title(&self, title: &str) -> bool {
+        self.is_titled(title) || self.key.split(" / ").any(|it| it == title)
+    }
+
+    pub fn bears_name(&self, name: &str) -> bool {
         self.is_persona(name)
             || holds_name(&self.key, name) && (!self.has("namesake") || self.key.starts_with(name))
     }
 
     /// Whether it is a card other than a character, and has this name on the side that is up.
-    fn is_named(&self, name: &str, is_flipped: bool) -> bool {
+    pub fn is_named(&self, name: &str, is_flipped: bool) -> bool {
         match self.kind {
             Kind::Character => false,
             Kind::Objective => self.key.split(" / ").nth(usize::from(is_flipped)) == Some(name),
@@ -143,7 +160,7 @@ impl Face {
     }
 
     /// Whether it is this person, craft or weapon, or has it as a permanent part.
-    fn embodies(&self, name: &str) -> bool {
+    pub fn embodies(&self, name: &str) -> bool {
         let is_part = |part: &String| part == name || self.is_craft() && holds_name(part, name);
         self.facts.contains.iter().any(is_part)
             || self.facts.weapon.first().is_some_and(|it| it == name)

@@ -7,8 +7,8 @@ use regex::Regex;
 
 use super::entry::{Entry, Printed};
 use super::names::NAMES;
-use crate::cards::{self, key};
-use crate::games::swccg::phrase::holds_phrase;
+use crate::cards::key;
+use crate::games::swccg::phrase::{holds_phrase, title_key};
 use crate::games::swccg::printed::Kind;
 use crate::games::swccg::text::holds_name;
 
@@ -45,7 +45,11 @@ pub fn describe(traits: &mut BTreeSet<String>, entry: &Entry, face: &Printed) {
         ]
         .concat(),
         kind @ (Kind::Starship | Kind::Vehicle) => words.craft(kind),
-        Kind::Weapon | Kind::Device => words.equipment(),
+        Kind::Weapon => words.equipment(),
+        // A blaster scope is no blaster.
+        Kind::Device => (words.equipment().into_iter())
+            .filter(|it| title_key(&words.title).ends_with(it))
+            .collect(),
         Kind::Effect if words.title.trim_end_matches(" (v)").ends_with("bounty") => {
             vec!["bounty".to_owned()]
         }
@@ -62,6 +66,25 @@ fn says_of_someone(lore: &str, word: &str) -> bool {
         !before.ends_with(char::is_alphabetic)
             && !after.starts_with(|c: char| c.is_alphabetic() || c == '\'')
             && !NAMES.squadrons.iter().any(is_call_sign)
+    })
+}
+
+/// Whether a list says this of its character: the word opens it, follows a gender, or ends one of
+/// its items. A rank must open an item, since others stand for what the character was or will be.
+fn declares(list: &str, word: &str) -> bool {
+    let is_rank = ["admiral", "captain", "commander", "general"].contains(&word);
+    let items = list
+        .trim_end_matches('.')
+        .split(", ")
+        .flat_map(|it| it.split(" and "));
+    items.map(|it| it.trim_start_matches("and ")).any(|item| {
+        let opens = item.trim_start_matches("female ").starts_with(word) || item.starts_with(word);
+        says_of_someone(item, word)
+            && if is_rank {
+                item == word
+            } else {
+                opens || item.ends_with(word)
+            }
     })
 }
 
@@ -92,7 +115,7 @@ impl Wording {
             &NAMES.declared_traits,
         ];
         let declared = (declared.into_iter().flatten())
-            .filter(|it| lists.iter().any(|list| says_of_someone(list, it)));
+            .filter(|it| lists.iter().any(|list| declares(list, it)));
         let mut found: Vec<_> = titled.chain(in_lore).chain(declared).cloned().collect();
         if let Some(agendas) = AGENDAS.captures(&self.text) {
             found.extend(agendas[1].split(", ").map(|it| format!("{it} agenda")));
@@ -111,7 +134,7 @@ impl Wording {
         }
         let lists = self.lists();
         let is_declared = |it: &&String| {
-            holds_name(&self.title, it) || lists.iter().any(|list| says_of_someone(list, it))
+            holds_name(&self.title, it) || lists.iter().any(|list| declares(list, it))
         };
         let mentioned = (NAMES.species.iter()).filter(|it| holds_phrase(&self.lore, it));
         let first = || mentioned.min_by_key(|it| self.lore.find(it.as_str()));
@@ -148,8 +171,13 @@ impl Wording {
         if kind == Kind::Vehicle && holds_phrase(&self.lore, "enclosed") {
             found.push("enclosed".to_owned());
         }
-        let docks = |it: &&str| it.starts_with("has ship-docking capability");
-        if (cards::sentences(&self.text).iter()).any(docks) {
+        let models = ["landspeeder", "medium transport"].into_iter();
+        found.extend(
+            models
+                .filter(|it| holds_phrase(&self.lore, it))
+                .map(str::to_owned),
+        );
+        if self.text.contains("has ship-docking capability") {
             found.push("ship-docking capability".to_owned());
         }
         found

@@ -51,6 +51,8 @@ pub fn facts(entry: &Entry, face: &Printed) -> Facts {
         lore: Some(cards::plain(&face.lore)),
         ..Facts::default()
     };
+    let mut species = NAMES.species.iter().chain(&NAMES.well_known_species);
+    facts.species = species.find(|it| facts.traits.contains(*it)).cloned();
     personas::name(&mut facts, entry, face.kind());
     match face.kind() {
         Kind::Location => locate(&mut facts, face, &entry.title()),

@@ -9,12 +9,12 @@ use super::described;
 use super::entry::{Entry, Printed};
 use super::names::NAMES;
 use crate::cards::key;
-use crate::games::swccg::printed::Kind;
+use crate::games::swccg::printed::{Kind, icon_name};
 use crate::games::swccg::vocabulary::Side;
 
 pub fn traits(entry: &Entry, face: &Printed) -> BTreeSet<String> {
     let (kind, mut traits) = (face.kind(), BTreeSet::from_iter(types(face)));
-    for icon in face.icons.iter().map(|it| icon(it)) {
+    for icon in face.icons.iter().map(|it| icon_name(it)) {
         traits.extend(icon.rsplit_once(" x").map(|(one, _)| one.to_owned()));
         traits.insert(icon);
     }
@@ -41,22 +41,6 @@ pub fn traits(entry: &Entry, face: &Printed) -> BTreeSet<String> {
     }
     traits.retain(|it| !it.is_empty() && !ruled.contains(&(it.clone(), false)));
     traits
-}
-
-/// An icon's name, of which the tables and the game text have several spellings.
-pub fn icon(written: &str) -> String {
-    let name = key(written);
-    match name.as_str() {
-        "presence droid" => "presence",
-        "reflections 2" => "reflections ii",
-        "reflections 3" => "reflections iii",
-        "death star 2" => "death star ii",
-        "selective" => "selective creature",
-        "starship" => "starship site",
-        other if other.ends_with(" pilot") => "pilot",
-        other => other,
-    }
-    .to_owned()
 }
 
 /// Its type, its subtypes by themselves and with the type, and its models.

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::ability::{self, Trigger, Whose};
 use crate::games::swccg::table::Lasting;
 use crate::games::swccg::text::{Amount, Draft, Effect, Test, Window, standing};
-use crate::games::swccg::vocabulary::{Deed, Figure, Happening, Words};
+use crate::games::swccg::vocabulary::{Deed, Figure, Happening, Phase, Words};
 
 const KEYS: &str = "says on half when to side do window once cost target at-once destiny until \
                     long-range repeat used";
@@ -253,7 +253,7 @@ fn draft(old: &Value, effects: &[&Value]) -> Option<Draft> {
             ("drawn", _) => Window::After(Happening::Drawn),
             (_, "" | "weapons") => Window::Weapons,
             (_, "any") => Window::Any,
-            (_, "control") => Window::Control,
+            (_, "control") => Window::Phase(Phase::Control),
             (_, "initiated") => Window::After(Happening::BattleInitiated),
             _ => Window::After(Happening::deserialize(&old["window"]).ok()?),
         },
@@ -278,6 +278,7 @@ fn draft(old: &Value, effects: &[&Value]) -> Option<Draft> {
         long_range: old["long-range"] == true,
         repeat: amount(&old["repeat"]),
         used: old["used"] == true,
+        ..Draft::default()
     };
     if let Some(at) = draft
         .effects

@@ -17,7 +17,7 @@ pub fn owes_nothing(b: &Board, seat: Seat) -> bool {
         &[&b.participants(seat)[..], &[standing.battle.location]].concat(),
         Some(seat),
     );
-    for id in b.participants(seat) {
+    for id in b.forfeitable(seat) {
         let why = format_args!("{} is hit and must be forfeited.", b.title(id));
         clear &=
             b.cx.known(b.is_hit(id))

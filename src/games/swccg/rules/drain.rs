@@ -2,7 +2,7 @@
 
 use super::findings::board;
 use super::{life_force, phases, piles, triggers, turn};
-use crate::engine::{PieceId, Seat};
+use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::Play;
 use crate::games::swccg::board::{Board, Query};
 use crate::games::swccg::event::Event;
@@ -49,6 +49,14 @@ pub fn loss_owed(b: &Board, seat: Seat) -> Option<Tally> {
     (!owed.lines.is_empty()).then_some(owed)
 }
 
+/// Whether a seat controls a location, or has a card there that may drain as if it had presence.
+fn controls_for_draining(b: &Board, seat: Seat, at: PieceId) -> Result<bool, Gap> {
+    let is_there = b.occupies(seat, at)?
+        || b.forces(seat, at)
+            .any(|id| b.may(id, Deed::DrainWithoutPresence));
+    Ok(is_there && !b.occupies(seat.other(), at)?)
+}
+
 pub fn check(b: &Board, seat: Seat, at: PieceId) {
     let (name, title, timing) = (b.name(seat), b.title(at), Topic::Timing(Deed::Drain));
     if !b.unless_unread(timing.clone(), (seat, &[at]), || {
@@ -72,7 +80,7 @@ pub fn check(b: &Board, seat: Seat, at: PieceId) {
     b.cx.separately(|| {
         let why = |source| format!("{} prevents Force drains there.", b.title(source));
         b.cards_allow(Deed::Drain, Query::side(seat, at), why);
-        if let Some(controls) = b.cx.known(b.controls(seat, at)) {
+        if let Some(controls) = b.cx.known(controls_for_draining(b, seat, at)) {
             let why = format_args!(
                 "{name} does not control {title}: that takes presence where the opponent has none."
             );

@@ -44,6 +44,9 @@ pub fn check_forfeit(b: &Board, seat: Seat, card: PieceId, instead: Option<Piece
     if !b.require(rule::FORFEIT, fighting.contains(&card), why) {
         return;
     }
+    let why = |source| format!("{} keeps {title} from being forfeited.", b.title(source));
+    b.cards_allow(Deed::Forfeit, b.of(card), why);
+    let pays_attrition = !b.may_not(card, Deed::SatisfyAttrition);
     if let Some(other) = instead {
         let fits = other != card && fighting.contains(&other) && b.is(other, Mark::Hit);
         let fits = fits && b.face(other).kind == Kind::Character;
@@ -61,7 +64,8 @@ pub fn check_forfeit(b: &Board, seat: Seat, card: PieceId, instead: Option<Piece
         let grounds = [
             b.is_hit(card),
             b.damage_left(&standing, seat).map(owing),
-            b.attrition_left(&standing, seat).map(owing),
+            b.attrition_left(&standing, seat)
+                .map(|left| pays_attrition && owing(left)),
         ];
         if !grounds.contains(&Ok(true)) && b.undecided(grounds.into_iter().find_map(Result::err)) {
             b.forbid(
@@ -84,21 +88,34 @@ pub fn check_forfeit(b: &Board, seat: Seat, card: PieceId, instead: Option<Piece
                 format_args!("Lost with it, and paying nothing: {load}."),
             );
         }
+        let debts = if pays_attrition {
+            "attrition and of battle damage"
+        } else {
+            "battle damage, and no attrition"
+        };
         b.allow(
             rule::FORFEIT,
-            format_args!("{title} pays {value} of attrition and of battle damage."),
+            format_args!("{title} pays {value} of {debts}."),
         );
     }
 }
 
 pub fn forfeit(play: &mut Play, seat: Seat, card: PieceId, instead: Option<PieceId>) {
     let forfeit = board(play).figure(card, Figure::Forfeit).total();
+    let event = match board(play).may_not(card, Deed::SatisfyAttrition) {
+        true => Event::Paid {
+            seat,
+            forfeit: Num::ZERO,
+            force: forfeit.cards(),
+        },
+        false => Event::Paid {
+            seat,
+            forfeit,
+            force: 0,
+        },
+    };
     play.emit(Event::Acted { seat });
-    play.emit(Event::Paid {
-        seat,
-        forfeit,
-        force: 0,
-    });
+    play.emit(event);
     leaving::discard(play, card, Cause::Forfeited);
     if let Some(piece) = instead {
         play.emit(Event::Restored { piece });

@@ -6,7 +6,7 @@ use super::draft::{Amount, Draft, Effect, Span, Window};
 use super::parser::Parser;
 use crate::ability::Trigger;
 use crate::games::swccg::printed::Kind;
-use crate::games::swccg::vocabulary::{Figure, Happening};
+use crate::games::swccg::vocabulary::{Figure, Happening, Phase};
 
 const ONCE: [(&str, (Span, Window)); 5] = [
     (
@@ -15,7 +15,7 @@ const ONCE: [(&str, (Span, Window)); 5] = [
     ),
     (
         "once during your|each_of_your control phases|phase ,?",
-        (Span::Turn, Window::Control),
+        (Span::Turn, Window::Phase(Phase::Control)),
     ),
     ("once per|each turn ,?", (Span::Turn, Window::Any)),
     ("once per game ,?", (Span::Game, Window::Any)),
@@ -58,7 +58,7 @@ impl Parser<'_> {
         }
         self.result_of(&mut action)?;
         let in_battle = action.is_for_side() || action.until == Span::Battle;
-        if in_battle && window == Window::Control {
+        if in_battle && matches!(window, Window::Phase(_)) {
             return None;
         } else if in_battle || self.in_battle || limit.is_some() && window == Window::Weapons {
             action.window = Window::Weapons;
@@ -89,7 +89,7 @@ impl Parser<'_> {
         (placed.code() == ME && self.skip("in Used Pile to")).then_some(Effect::self_to_used())
     }
 
-    fn price(&mut self) -> Option<Amount> {
+    pub fn price(&mut self) -> Option<Amount> {
         self.attempt(|p| {
             let cost = p.say("use").and_then(|()| p.number())?;
             p.say("Force to").map(|()| Amount::Fixed(cost))
@@ -213,12 +213,17 @@ impl Parser<'_> {
         };
         p.say("OR?");
         let pile = p.choose(&[("USED :", true), ("LOST :", false)]);
-        action.used = pile.unwrap_or(p.card.has("used") || p.card.has("used or starting"));
+        action.used = pile.unwrap_or(p.card.has("used"));
         if p.card.has("used or lost") && pile.is_none() || !p.is(Kind::Interrupt) {
             return None;
         }
         p.attempt(|p| p.occasion(&mut action));
+        p.say("you_may?");
         action.cost = p.price();
+        let mut errand = action.clone();
+        if p.whole(|p| p.errand(&mut errand)).is_some() {
+            return Some(errand);
+        }
         p.whole(|p| p.result_of(&mut action))?;
         let mentions_battle =
             |code: &Option<String>| code.as_ref().is_some_and(|it| it.contains("battling"));

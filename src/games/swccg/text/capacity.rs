@@ -11,7 +11,10 @@ const PLACES: [(&str, Field); 8] = [
     ("pilots|pilot or passengers|passenger", |it| &mut it.either),
     ("pilots|pilot", |it| &mut it.pilots),
     ("drivers|driver", |it| &mut it.drivers),
-    ("passengers|passenger", |it| &mut it.passengers),
+    (
+        "riders_(_passengers_)|rider_(_passenger_)|passengers|passenger",
+        |it| &mut it.passengers,
+    ),
     ("astromechs|astromech", |it| &mut it.astromechs),
     ("vehicles|vehicle", |it| &mut it.vehicles),
     ("starfighters|starfighter", |it| &mut it.starfighters),
@@ -23,12 +26,53 @@ impl Parser<'_> {
         if !matches!(self.card.kind, Kind::Starship | Kind::Vehicle) {
             return None;
         }
-        let effect = self
-            .attempt(Self::capacity)
-            .or_else(|| self.built_in_ability())?;
+        let effects = (self.whole(Self::reserved_room))
+            .or_else(|| self.attempt(Self::capacity).map(|it| vec![it]))
+            .or_else(|| self.built_in_ability().map(|it| vec![it]))?;
         let more = self.attempt(|p| p.say(",_and|and|,").and_then(|()| p.clauses()));
         let more = more.unwrap_or_default();
-        Some([Draft::new(effect, None)].into_iter().chain(more).collect())
+        let own = effects.into_iter().map(|it| Draft::new(it, None));
+        Some(own.chain(more).collect())
+    }
+
+    /// A list of places, some of which are only for certain cards: "1 alien pilot and 2 passengers".
+    fn reserved_room(&mut self) -> Option<Vec<Effect>> {
+        self.say("may add")?;
+        let (mut open, mut reserved) = (Capacity::default(), Vec::new());
+        loop {
+            let count = self.s.count()?;
+            let ends = |p: &Self| p.s.at_end() || p.sees(",|and");
+            match self.attempt(|p| p.choose(&PLACES).filter(|_| ends(p))) {
+                Some(field) => *field(&mut open) = count,
+                None => reserved.push(self.reserved(count)?),
+            }
+            if !self.skip(",_and|and|,") {
+                break;
+            }
+        }
+        (!reserved.is_empty()).then(|| [vec![Effect::Capacity(open)], reserved].concat())
+    }
+
+    fn reserved(&mut self, count: u8) -> Option<Effect> {
+        let roles = [
+            ("pilots|pilot", "pilot"),
+            ("drivers|driver", "driver"),
+            ("passengers|passenger", "passenger"),
+        ];
+        if let Some(role) = self.choose(&roles) {
+            let fits = self
+                .say("( must be")
+                .and_then(|()| self.noun_list(&["or"]))?;
+            return self
+                .say(")")
+                .map(|()| Effect::Room(count, fits.code(), Some(role)));
+        }
+        let fits = self.head().filter(|it| !it.contains("'passenger'"))?;
+        let is_pilot = fits.contains("'pilot'");
+        let is_craft = ["starfighter'", "'corvette'", "'speeder bike'"]
+            .iter()
+            .any(|it| fits.contains(it));
+        (is_pilot || is_craft).then(|| Effect::Room(count, fits, is_pilot.then_some("pilot")))
     }
 
     fn capacity(&mut self) -> Option<Effect> {
@@ -66,7 +110,7 @@ impl Parser<'_> {
     }
 
     fn built_in_ability(&mut self) -> Option<Effect> {
-        if self.skip("permanent pilots|pilot aboard? provides|provide total? ability of") {
+        if self.skip("permanent pilots|pilot aboard? provides|provide total? ability of?") {
             return self.number().map(Effect::BuiltInAbility);
         }
         if let Some((_, rest)) = self

@@ -304,6 +304,16 @@ impl Parser<'_> {
             let (to, _) = self.subject()?;
             return Some(vec![Draft::new(Effect::CancelText, Some(&to))]);
         }
+        if let Some(locations) = self.attempt(|p| {
+            let named = p.say("opponent's").and_then(|()| p.head())?;
+            let is_location = named.strip_prefix("$.named('").is_some_and(|it| {
+                p.lexicon
+                    .is_location(&it.trim_end_matches("')").replace('\\', ""))
+            });
+            (is_location && p.skip("game text is canceled")).then_some(named)
+        }) {
+            return Some(vec![Draft::new(Effect::CancelHalf, Some(&locations))]);
+        }
         if self.skip("reduces") {
             let (to, _) = self.subject()?;
             let figures = self.say("'s").and_then(|()| self.figures())?;

@@ -239,7 +239,11 @@ impl Parser<'_> {
         let (least, noun) = (self.least(), self.bare_noun()?);
         self.say("is|are?");
         let absent = self.skip("not");
-        let (craft, state) = (self.craft.clone(), self.states()?);
+        let craft = self.craft.clone();
+        let state = match self.skip("in a? battle together") {
+            true => noun.conjoined.then(|| "$.battling".to_owned())?,
+            false => self.states()?,
+        };
         if noun.code() == ME {
             let state = bind(&state, "self");
             return Some(if absent { not(&state) } else { state });

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::code::ME;
 use crate::ability::{Trigger, Whose};
 use crate::games::swccg::number::Num;
-use crate::games::swccg::vocabulary::{Capacity, Deed, Figure, Happening};
+use crate::games::swccg::vocabulary::{Capacity, Deed, Figure, Happening, Phase};
 
 /// A number, or a formula that gives one.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +34,10 @@ pub enum Effect {
     BuiltInAbility(Num),
     /// The card deploys on its subject, for this much Force.
     DeploysFor(Amount),
+    /// Further room aboard the craft, for this many cards that fit, in this role.
+    Room(u8, String, Option<&'static str>),
+    /// The opponent's text on the locations that are its subject is canceled.
+    CancelHalf,
     /// An effect that happens once, as a script writes it, and in words.
     Once(Value, String),
 }
@@ -44,7 +48,7 @@ pub enum Window {
     #[default]
     Weapons,
     Any,
-    Control,
+    Phase(Phase),
     After(Happening),
 }
 
@@ -82,6 +86,13 @@ pub struct Draft {
     pub effects: Vec<Effect>,
     pub window: Window,
     pub once: Option<Span>,
+    /// How often in that time, if more than once.
+    pub uses: Option<u8>,
+    pub turns: Option<Whose>,
+    /// Its target is a card that is on the table, or the one that is being played.
+    pub is_cancellation: bool,
+    /// The titles of the cards that cannot affect this one action.
+    pub safe_from: Vec<String>,
     /// The Force that the action uses, and what else it costs.
     pub cost: Option<Amount>,
     pub price: Option<Effect>,
@@ -108,6 +119,10 @@ impl Default for Draft {
             effects: Vec::new(),
             window: Window::default(),
             once: None,
+            uses: None,
+            turns: None,
+            is_cancellation: false,
+            safe_from: Vec::new(),
             cost: None,
             price: None,
             at_once: Vec::new(),
@@ -132,6 +147,13 @@ impl Draft {
     pub fn only_if(mut self, condition: impl Into<String>) -> Self {
         self.when.push(condition.into());
         self
+    }
+
+    pub fn is_immunity_to_a_card(&self) -> bool {
+        matches!(
+            self.effects[..],
+            [Effect::ImmuneTo(_) | Effect::Forbid(Deed::BeAffected)]
+        )
     }
 
     pub fn is_for_side(&self) -> bool {
@@ -169,6 +191,18 @@ impl Effect {
     pub fn lose_top_force() -> Self {
         let written = json!({ "lose-force": { "count": 1, "from-force-pile": true } });
         Self::Once(written, "the Force Pile's top card is lost".to_owned())
+    }
+
+    pub fn lose_force(player: &str, count: Num) -> Self {
+        let written = json!({ "lose-force": { "count": count, "player": player } });
+        Self::Once(written, format!("{player} must lose {count} Force"))
+    }
+
+    pub fn cancel_card() -> Self {
+        Self::Once(
+            json!({ "cancel-card": "target" }),
+            "it is canceled".to_owned(),
+        )
     }
 
     pub fn retrieve(count: Num) -> Self {

@@ -92,10 +92,12 @@ pub fn read(lexicon: &Lexicon, card: &Subject, printed: &str) -> (Text, Vec<Sent
     for (half, part) in halves(&tidied, card.kind) {
         let sentences = cards::sentences(part);
         let parser = Parser::new(lexicon, card, is_hosted(card, part));
-        let mut parsed = match card.is_readable() && part.len() <= LONGEST {
-            true => passage::read_all(&parser, &sentences).into_iter(),
-            false => Vec::new().into_iter(),
-        };
+        let mut parsed = match card.is_readable() {
+            _ if part.len() > LONGEST => Vec::new(),
+            true => passage::read_all(&parser, &sentences),
+            false => passage::read_immunities(&parser, &sentences),
+        }
+        .into_iter();
         // The abilities of the last sentence that began an action.
         let mut action = 0..0;
         for &sentence in &sentences {

@@ -1,23 +1,44 @@
 //! The wordings that grant immunity to attrition.
 
+use super::code::{ME, bind};
 use super::draft::{Amount, Draft, Effect};
+use super::name::key;
 use super::parser::Parser;
 use crate::games::swccg::vocabulary::{Deed, Figure};
+use crate::script::literal;
+
+/// A card to which another is immune.
+pub enum Threat {
+    Title(String),
+    Card(String),
+}
+
+impl Threat {
+    pub fn draft(self, to: &str) -> Draft {
+        let other = match self {
+            Self::Title(title) if to == ME => return Draft::new(Effect::ImmuneTo(title), None),
+            Self::Title(title) => format!("other.named({})", literal(&key(&title))),
+            Self::Card(code) => bind(&code, "other"),
+        };
+        Draft::new(Effect::Forbid(Deed::BeAffected), Some(to)).only_if(other)
+    }
+}
 
 impl Parser<'_> {
     pub fn immunity(&mut self, to: &str) -> Option<Vec<Draft>> {
         self.say("diplomatic? immune|immunity to")?;
         let proof = self.skip("[Permanent_Weapon] weapons and");
-        while self
-            .attempt(|p| {
-                p.say("purchase")
-                    .or_else(|| p.title())
-                    .or_else(|| p.one_printing())
-                    .and_then(|()| p.say(",_and|and|,"))
-            })
-            .is_some()
-        {}
+        let mut others = Vec::new();
+        while let Some(other) = self.attempt(|p| p.threat().filter(|_| p.skip(",_and|and|,"))) {
+            others.push(other);
+        }
         let mut drafts = self.attrition_immunity(to)?;
+        let later = self.attempt(|p| {
+            p.say(",|and")?;
+            p.titles().filter(|_| p.s.at_end())
+        });
+        others.extend(later.into_iter().flatten().map(Threat::Title));
+        drafts.extend(others.into_iter().map(|it| it.draft(to)));
         drafts.extend(proof.then(|| {
             Draft::new(Effect::Forbid(Deed::BeTargeted), Some(to))
                 .only_if("other.is('permanent weapon')")
@@ -25,11 +46,16 @@ impl Parser<'_> {
         Some(drafts)
     }
 
-    /// "[Icon] Someone". What that card does to this one is unread, so it needs a judge in any case.
-    fn one_printing(&mut self) -> Option<()> {
+    /// A card that is listed beside attrition: a title, or "[Icon] Someone".
+    fn threat(&mut self) -> Option<Threat> {
+        if self.skip("purchase") {
+            return Some(Threat::Card("$.in_text('purchase target')".to_owned()));
+        }
         let starts = self.s.rest().starts_with('[');
-        self.attempt(|p| p.head().filter(|it| starts && it.contains(".person(")))
-            .map(drop)
+        let printing = self.attempt(|p| p.head().filter(|it| starts && it.contains(".person(")));
+        printing
+            .map(Threat::Card)
+            .or_else(|| self.title().map(Threat::Title))
     }
 
     fn attrition_immunity(&mut self, to: &str) -> Option<Vec<Draft>> {
@@ -40,11 +66,11 @@ impl Parser<'_> {
         }
         if !self.skip("<") {
             let ends = self.s.at_end() || !self.sees("+|-|is|are|of|here_is");
-            self.other_immunities();
+
             return ends.then(|| vec![draft(Effect::Immune)]);
         }
         let amount = self.amount()?;
-        self.other_immunities();
+
         if self.skip("( may not be canceled )") {
             return Some(vec![
                 draft(Effect::ImmuneBelow(amount)),
@@ -67,20 +93,13 @@ impl Parser<'_> {
         })
     }
 
-    /// Cards that are listed beside attrition. They need a judge in any case.
-    fn other_immunities(&mut self) {
-        self.attempt(|p| {
-            p.say(",|and")?;
-            p.titles().filter(|()| p.s.at_end())
-        });
-    }
-
-    pub fn titles(&mut self) -> Option<()> {
-        self.title()?;
-        while self
-            .attempt(|p| p.say(",_and|,_or|and|or|,").and_then(|()| p.title()))
-            .is_some()
-        {}
-        Some(())
+    pub fn titles(&mut self) -> Option<Vec<String>> {
+        let mut titles = vec![self.title()?];
+        while let Some(next) =
+            self.attempt(|p| p.say(",_and|,_or|and|or|,").and_then(|()| p.title()))
+        {
+            titles.push(next);
+        }
+        Some(titles)
     }
 }

@@ -10,7 +10,7 @@ use crate::games::swccg::vocabulary::Figure;
 impl Parser<'_> {
     /// A bracket that gives other numbers under a condition: "(< 5 if ...)", "(+3 if ...)".
     pub fn instead(&mut self, drafts: &[Draft], subject: &str) -> Option<Vec<Draft>> {
-        let last = drafts.last()?;
+        let last = drafts.iter().rfind(|it| !it.is_immunity_to_a_card())?;
         let close = self.choose(&[("( or?", ")"), (",", "")])?;
         let (mut result, mut replaced) = (Vec::new(), drafts.to_vec());
         loop {
@@ -27,6 +27,7 @@ impl Parser<'_> {
             let yields = |it: &&mut Draft| grant(it).zip(new).is_none_or(|(old, new)| old > new);
             replaced
                 .iter_mut()
+                .filter(|it| !it.is_immunity_to_a_card())
                 .filter(yields)
                 .for_each(|it| it.when.push(not(&condition)));
             others

@@ -24,6 +24,7 @@ pub struct Lexicon {
     craft: HashSet<String>,
     titles: HashSet<String>,
     places: HashSet<String>,
+    sites: HashSet<String>,
     asides: HashSet<String>,
     /// Every run of words with which some entry begins and goes on.
     openings: HashSet<String>,
@@ -103,9 +104,9 @@ impl Lexicon {
                     words
                         .places
                         .extend(card.facts.system.as_ref().map(|_| place.to_owned()));
-                    words
-                        .titles
-                        .extend(site.split(" (").next().map(str::to_owned));
+                    let site = site.split(" (").next().map(str::to_owned);
+                    words.titles.extend(site.clone());
+                    words.sites.extend(site);
                 }
                 Kind::Weapon => {}
                 // It is never on the table, so a name that it shares means the other card.
@@ -196,6 +197,15 @@ impl Lexicon {
 
     pub fn is_craft(&self, key: &str) -> bool {
         self.craft.contains(key)
+    }
+
+    /// Whether it names a starship or vehicle, and no location.
+    pub fn is_only_craft(&self, key: &str) -> bool {
+        self.craft.contains(key) && !self.sites.contains(key)
+    }
+
+    pub fn is_location(&self, key: &str) -> bool {
+        self.sites.contains(key)
     }
 
     pub fn is_place(&self, key: &str) -> bool {

@@ -18,6 +18,7 @@ mod place;
 mod reach;
 mod restriction;
 mod script;
+mod search;
 mod sentence;
 mod side;
 mod subject;

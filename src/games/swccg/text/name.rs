@@ -25,13 +25,12 @@ impl<'t> Parser<'t> {
         Some(literal(&words))
     }
 
-    /// The title of an Effect, Interrupt or device. A weapon's would matter in battle.
-    pub fn title(&mut self) -> Option<()> {
+    /// The title of a card that is no character, craft, weapon or location.
+    pub fn title(&mut self) -> Option<String> {
         let (title, rest) =
             self.longest(|p, words| p.lexicon.is_aside(&key(words)).then(|| words.to_owned()))?;
-        self.immune_to.push(title);
         self.s = Scanner::new(rest);
-        Some(())
+        Some(title)
     }
 
     pub fn trait_words(&mut self) -> Option<String> {
@@ -68,7 +67,9 @@ impl<'t> Parser<'t> {
             }
             (Named::Person, Kind::Character) if own && unique => ME.to_owned(),
             (Named::Thing, Kind::Starship | Kind::Vehicle) if own && unique => ME.to_owned(),
-            (Named::Thing, _) if is_planet && self.placing => {
+            (Named::Thing, _)
+                if (is_planet || self.lexicon.is_only_craft(&name)) && self.placing =>
+            {
                 format!("$.system({})", literal(&name))
             }
             (Named::Person, _) => format!("$.person({})", literal(&name)),
@@ -76,6 +77,12 @@ impl<'t> Parser<'t> {
         };
         let mut after = self.clone();
         after.s = Scanner::new(rest);
+        if is_planet && after.skip("system") {
+            return Some((
+                format!("$.named({}) && $.is('system')", literal(&name)),
+                after,
+            ));
+        }
         Some((code, after))
     }
 

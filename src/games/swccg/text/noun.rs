@@ -4,7 +4,7 @@ use super::code::{ME, all, any};
 use super::name::key;
 use super::parser::Parser;
 use crate::cards::Scanner;
-use crate::games::swccg::printed::Kind;
+use crate::games::swccg::printed::{Kind, icon_name};
 use crate::script::literal;
 
 #[derive(Clone, Debug)]
@@ -167,6 +167,9 @@ impl Parser<'_> {
                 } else {
                     all(parts.into_iter().chain([name.0]))
                 });
+            } else if traits.is_empty() && self.skip("Effects|Effect") {
+                let any_kind = self.skip("of_any_kind|(_of_any_kind_)");
+                traits.push(if any_kind { "effect" } else { "normal effect" }.to_owned());
             } else if let Some(found) = self.trait_words() {
                 // In "any craft character pilots", the last word is a verb.
                 if traits.last().is_some_and(|it| it == "character") {
@@ -241,8 +244,7 @@ impl Parser<'_> {
 
     fn icon(&mut self) -> Option<String> {
         self.attempt(|p| {
-            let name = key(p.s.between('[', ']')?);
-            let name = name.strip_suffix(" starship").unwrap_or(&name);
+            let name = &icon_name(p.s.between('[', ']')?);
             p.lexicon.is_icon(name).then(|| has(name))
         })
     }
@@ -254,12 +256,15 @@ impl Parser<'_> {
             places.extend(std::iter::from_fn(|| {
                 p.attempt(|p| p.say(",_or|,_and|or|and|,").and_then(|()| p.place_name()))
             }));
-            let relation = if p.sees("location|locations|sector|sectors") {
+            let relation = if p.sees("location|locations|sector|sectors|battleground|battlegrounds")
+            {
                 "system"
             } else {
                 "on"
             };
-            let is_place = p.sees("site|sites|sector|sectors|location|locations|docking");
+            let is_place = p.sees(
+                "site|sites|sector|sectors|location|locations|docking|battleground|battlegrounds",
+            );
             is_place.then(|| {
                 any(&places
                     .iter()

@@ -37,8 +37,7 @@ pub struct Parser<'t> {
     pub placing: bool,
     /// The last subject was one card of its owner's choice, as in "your scout".
     pub singular: bool,
-    /// The titles that have been read as those of cards which cannot affect this one.
-    pub immune_to: Vec<String>,
+
     /// What an earlier sentence defined X to be.
     pub variable: Option<String>,
     depth: u8,
@@ -62,7 +61,7 @@ impl<'t> Parser<'t> {
             determined: false,
             placing: false,
             singular: false,
-            immune_to: Vec::new(),
+
             variable: None,
             depth: 0,
         }

@@ -7,6 +7,7 @@ use regex::Regex;
 use super::code::{all, not};
 use super::draft::{Draft, Effect, Parsed};
 use super::parser::Parser;
+use crate::ability::Trigger;
 use crate::games::swccg::printed::Kind;
 
 /// Whether a sentence goes on describing an action that the one before it began.
@@ -30,7 +31,11 @@ pub fn read_all<'t>(start: &Parser<'t>, sentences: &[&'t str]) -> Vec<Parsed<'t>
             .iter()
             .any(|it| it.contains("choose:") || it.contains("following:"));
         let functions = sentences.chunk_by(|_, next| shared || !begins(next));
-        return functions.flat_map(|it| function(start, it)).collect();
+        let mut read = functions
+            .flat_map(|it| function(start, it))
+            .collect::<Vec<_>>();
+        confine_immunities(sentences, &mut read);
+        return read;
     }
     let (mut parser, mut read) = (start.clone(), Vec::<Parsed>::new());
     while let Some(&sentence) = sentences.get(read.len()) {
@@ -73,6 +78,65 @@ pub fn read_all<'t>(start: &Parser<'t>, sentences: &[&'t str]) -> Vec<Parsed<'t>
         }));
     }
     read
+}
+
+/// An Interrupt's immunity covers the text before it, back to the last heading such as "LOST:".
+/// Unless that is all that the card does in a game, it belongs to those actions alone.
+fn confine_immunities<'t>(sentences: &[&'t str], read: &mut [Parsed<'t>]) {
+    let heading = |at: usize| {
+        ["USED:", "LOST:", "STARTING:"]
+            .iter()
+            .any(|it| sentences[at].starts_with(it))
+    };
+    let end = sentences
+        .iter()
+        .position(|it| it.starts_with("STARTING:"))
+        .filter(|&at| at > 0);
+    let end = end.unwrap_or(sentences.len());
+    for at in 0..sentences.len() {
+        let title = |draft: &Draft| match &draft.effects[..] {
+            [Effect::ImmuneTo(title)] => Some(title.clone()),
+            _ => None,
+        };
+        let titles: Vec<_> = read[at].drafts.iter().filter_map(title).collect();
+        let start = (0..at).rfind(|&it| heading(it)).unwrap_or(0);
+        let is_whole =
+            start == 0 && !(at..end).any(|it| heading(it) || sentences[it].starts_with("OR "));
+        if titles.is_empty() || is_whole {
+            continue;
+        }
+        let is_plain = read[at].drafts.iter().all(|it| all(&it.when) == "true");
+        let is_read = is_plain && read[start..at].iter().all(|it| it.left.is_empty());
+        let actions = read[start..at].iter_mut().flat_map(|it| &mut it.drafts);
+        for action in actions.filter(|it| is_plain && it.on == Trigger::Play) {
+            action.safe_from.extend(titles.clone());
+        }
+        read[at] = match is_read {
+            true => Parsed {
+                gloss: "Part of the action above.",
+                ..Parsed::default()
+            },
+            false => Parsed {
+                left: sentences[at],
+                ..Parsed::default()
+            },
+        };
+    }
+}
+
+/// The immunities of a card whose other text is never read.
+pub fn read_immunities<'t>(start: &Parser<'t>, sentences: &[&'t str]) -> Vec<Parsed<'t>> {
+    let read = |&sentence| {
+        let immunity = start
+            .over(sentence)
+            .idle()
+            .filter(|it| !it.drafts.is_empty());
+        immunity.unwrap_or(Parsed {
+            left: sentence,
+            ..Parsed::default()
+        })
+    };
+    sentences.iter().map(read).collect()
 }
 
 /// An action that chooses its target in one sentence, and says what befalls it in the next.

@@ -7,7 +7,7 @@ use crate::games::swccg::number::Num;
 use crate::games::swccg::printed::Kind;
 use crate::games::swccg::vocabulary::{Deed, Figure};
 
-const FLAGS: [(&str, Effect); 10] = [
+const FLAGS: [(&str, Effect); 12] = [
     (
         "may move as a react only to a battle or Force drain ( if within range )",
         Effect::Permit(Deed::ReactByMoving),
@@ -39,6 +39,14 @@ const FLAGS: [(&str, Effect); 10] = [
         Effect::Forbid(Deed::BeTargeted),
     ),
     ("cannot utilize its game text", Effect::CancelText),
+    (
+        "may initiate battle|battles and be battled",
+        Effect::Permit(Deed::BattleWithoutPresence),
+    ),
+    (
+        "may not be used to satisfy attrition",
+        Effect::Forbid(Deed::SatisfyAttrition),
+    ),
 ];
 
 fn free(figure: Figure) -> Effect {
@@ -63,10 +71,13 @@ impl Parser<'_> {
         if self.skip("deploys|deploy and move|moves only") {
             return Some(barred(Effect::Forbid(Deed::BeThere), &not(&self.place()?)));
         }
-        if self.skip("deploys|deploy only") {
+        if self.skip("deploys_only|deploy_only|must_deploy") {
             let place = self.states()?;
-            self.say(", but may move elsewhere");
+            self.say(",? but may move elsewhere");
             return Some(barred(Effect::Forbid(Deed::Deploy), &not(&place)));
+        }
+        if self.skip("may not deploy|be_deployed") {
+            return Some(barred(Effect::Forbid(Deed::Deploy), &self.place()?));
         }
         if self.skip("may relocate only") {
             return Some(barred(Effect::Forbid(Deed::BeThere), &not(&self.place()?)));
@@ -110,7 +121,18 @@ impl Parser<'_> {
             ];
             return Some(effects.map(|it| Draft::new(it, Some(ME))).into());
         }
-        self.attachment()
+        let early = self.attempt(|p| p.condition().filter(|_| p.skip(",")));
+        let mut drafts = self.attachment()?;
+        for condition in early.into_iter().chain(self.condition()) {
+            if condition.contains('$') || condition.contains("self") || condition.contains("battl")
+            {
+                return None;
+            }
+            drafts
+                .iter_mut()
+                .for_each(|it| it.when.push(condition.clone()));
+        }
+        Some(drafts)
     }
 
     /// "Use 1 Force to deploy on Someone, or 3 on your warrior."
@@ -140,17 +162,19 @@ impl Parser<'_> {
         });
         let cost = Amount::Fixed(paid.unwrap_or_default());
         self.say("deploy|deploys|plays on")?;
-        if self.skip("your_side_of|opponent's_side_of? table") {
+        if self.skip("your_side_of|opponent's_side_of? the? table") {
             return Some(vec![priced(cost, ME)]);
         }
         let mut drafts = vec![priced(cost, &self.bearer()?)];
         while let Some(other) = self.attempt(|p| {
-            p.say(",? or?")?;
+            p.say("(|,? or? use?")?;
             let cost = p
                 .number()
                 .or_else(|| p.say("for? free").map(|()| Num::ZERO))?;
-            p.say("Force? on")?;
-            Some(priced(Amount::Fixed(cost), &p.bearer()?))
+            p.say("Force? to_deploy? on")?;
+            let bearer = p.bearer()?;
+            p.say(")?");
+            Some(priced(Amount::Fixed(cost), &bearer))
         }) {
             drafts.push(other);
         }

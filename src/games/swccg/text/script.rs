@@ -24,6 +24,21 @@ fn pruned(mut table: Value) -> Value {
     table
 }
 
+/// What is said of a persona is said of any card that contains it, unless it is where to deploy.
+fn widen_personas(written: &mut Value) {
+    match written {
+        Value::String(code) if code.contains(".person(") => {
+            *code = code.replace(".person(", ".embodies(")
+        }
+        Value::Array(items) => items.iter_mut().for_each(widen_personas),
+        Value::Object(fields) => {
+            let others = fields.iter_mut().filter(|(key, _)| *key != "arriving");
+            others.for_each(|(_, it)| widen_personas(it));
+        }
+        _ => {}
+    }
+}
+
 /// An effect that holds for a time, as a script writes it. `aim` has its `cards` and `where`.
 pub fn standing(effect: &Effect, side: Whose, mut aim: Value) -> Value {
     let mut modify = |key: &str, figure: &Figure, by: &Amount| {
@@ -90,6 +105,16 @@ pub fn standing(effect: &Effect, side: Whose, mut aim: Value) -> Value {
             return json!({ "capacity": room });
         }
         Effect::BuiltInAbility(ability) => return json!({ "built-in-ability": ability }),
+        Effect::Room(count, fits, role) => {
+            return json!({ "room": pruned(json!({ "count": count, "where": bind(fits, "it"), "as": role })) });
+        }
+        Effect::CancelHalf => {
+            let cards = format!(
+                "in_play.filter(it, {})",
+                aim["where"].as_str().unwrap_or("true")
+            );
+            return json!({ "cancel-half": { "cards": cards, "whose": "opponents" } });
+        }
         Effect::Once(written, _) => return written.clone(),
         Effect::DeploysFor(_) => return Value::Null,
     };
@@ -99,7 +124,10 @@ pub fn standing(effect: &Effect, side: Whose, mut aim: Value) -> Value {
 impl Draft {
     /// The abilities that it comes to, or `None` if they cannot be played.
     pub fn finish(&self, half: Option<Side>) -> Option<Vec<Value>> {
-        let abilities = self.written(half, &wording::describe(self));
+        let mut abilities = self.written(half, &wording::describe(self));
+        if !matches!(self.effects[..], [Effect::DeploysFor(_)]) {
+            abilities.iter_mut().for_each(widen_personas);
+        }
         (abilities
             .iter()
             .all(|it| ability::compile::<Words>(it).is_ok()))
@@ -116,7 +144,7 @@ impl Draft {
             .filter(|it| !adds_immunity || *it != IMMUNE)
             .unique();
         let mut ability = match (self.on, &self.effects[..]) {
-            (Trigger::Always, [Effect::DeploysFor(cost)]) => self.deployment(cost),
+            (Trigger::Always, [Effect::DeploysFor(cost)]) => self.deployment(cost, conditions),
             (Trigger::Always, _) => self.always(conditions),
             _ => self.action(conditions),
         };
@@ -136,10 +164,14 @@ impl Draft {
         [pruned(ability)].into_iter().chain(second).collect()
     }
 
-    fn deployment(&self, cost: &Amount) -> Value {
+    fn deployment<'c>(&self, cost: &Amount, conditions: impl Iterator<Item = &'c String>) -> Value {
         let host = self.to.as_deref().filter(|&it| it != ME);
         let pay = (*cost != Amount::ZERO).then(|| json!([{ "use-force": cost.written() }]));
-        json!({ "on": "deploy", "target": host.map(|it| json!({ "where": bind(it, "it") })), "pay": pay })
+        let target = host.map(|it| {
+            let whose = it.contains("!$.yours").then_some("any");
+            pruned(json!({ "whose": whose, "where": bind(it, "it") }))
+        });
+        json!({ "on": "deploy", "when": all(conditions), "target": target, "pay": pay })
     }
 
     fn always<'c>(&self, conditions: impl Iterator<Item = &'c String>) -> Value {
@@ -230,9 +262,12 @@ impl Draft {
             .chain(price);
         let is_chosen = matches!(self.on, Trigger::Use | Trigger::Play);
         let (timing, just) = match self.window {
+            _ if self.is_cancellation => {
+                (Some("usual"), vec![Happening::Played, Happening::Deployed])
+            }
             Window::After(happening) => (None, vec![happening]),
             Window::Weapons if is_chosen => (Some("weapons"), Vec::new()),
-            Window::Control if is_chosen => (Some("control"), Vec::new()),
+            Window::Phase(phase) if is_chosen => (Some(phase.into()), Vec::new()),
             _ => (None, Vec::new()),
         };
         let limit = self.once.filter(|_| is_chosen).map(|span| match span {
@@ -245,14 +280,26 @@ impl Draft {
         } else {
             "lost-interrupt"
         };
+        let answered = match self.is_cancellation {
+            true => "(!action.card.real || $ == action.card)",
+            false => "",
+        };
+        let target = self
+            .target
+            .iter()
+            .map(|it| bind(&all([it, answered]), "it"))
+            .next();
         json!({
-            "on": self.on.to_string(),
+        "on": self.on.to_string(),
+        "uses": self.uses,
+        "turns": self.turns.map(|_| "yours"),
+        "safe-from": self.safe_from,
             "as": (self.on == Trigger::Play).then_some(pile),
             "timing": timing,
             "just": just,
             "limit": limit,
             "when": all(conditions),
-            "target": self.target.as_deref().map(|it| json!({ "where": bind(it, "it") })),
+            "target": target.map(|it| json!({ "where": it })),
             "pay": pay.collect_vec(),
             "do": at_once.chain(results).collect_vec(),
         })

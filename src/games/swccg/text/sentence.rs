@@ -2,16 +2,17 @@
 
 use super::code::{BEARER, IMMUNE, ME, all, bind};
 use super::draft::{Amount, Draft, Effect, Parsed};
+use super::immunity::Threat;
 use super::parser::Parser;
 use crate::ability::Trigger;
 use crate::games::swccg::printed::Kind;
 use crate::games::swccg::vocabulary::{Deed, Figure};
 
 /// Sentences that change nothing that gavel decides, and why.
-const IDLE: [(&str, &str); 6] = [
+const IDLE: [(&str, &str); 5] = [
     (
         "has ship-docking capability",
-        "It can dock with other ships, which a judge must rule on.",
+        "It can dock with other ships.",
     ),
     (
         "must have pilot aboard to use power , maneuver or hyperspeed",
@@ -23,10 +24,6 @@ const IDLE: [(&str, &str); 6] = [
         "permanent pilot aboard? provides no ability",
         "Its permanent pilot has no ability.",
     ),
-    (
-        "may not be canceled",
-        "It cannot be canceled, which only a judge could do.",
-    ),
 ];
 
 impl<'t> Parser<'t> {
@@ -34,28 +31,46 @@ impl<'t> Parser<'t> {
     pub fn idle(&mut self) -> Option<Parsed<'t>> {
         self.whole(|p| {
             let bracket = p.skip("(");
-            let gloss = p.choose(&IDLE).or_else(|| {
-                p.say("immune to")?;
-                let rest = p.s.rest();
-                *p = p.over(rest.trim_end_matches([')', '.']));
-                p.titles().map(|()| "Certain cards cannot affect it.")
-            });
+            let (drafts, gloss) = match p.choose(&IDLE).or_else(|| p.attempt(Self::characteristics))
+            {
+                Some(gloss) => (Vec::new(), gloss),
+                None if p.skip("may not be canceled") => {
+                    (vec![Draft::new(Effect::Forbid(Deed::BeCanceled), None)], "")
+                }
+                None => (p.immunity_to_cards()?, ""),
+            };
             p.say(if bracket { ".? )?" } else { ".?" });
             Some(Parsed {
-                drafts: p.immunities(),
+                drafts,
                 left: "",
-                gloss: gloss?,
+                gloss,
             })
         })
     }
 
-    /// The immunities to cards that the sentence has listed.
-    fn immunities(&mut self) -> Vec<Draft> {
-        (self
-            .immune_to
-            .drain(..)
-            .map(|title| Draft::new(Effect::ImmuneTo(title), None)))
-        .collect()
+    /// "Assassin" or "Agenda: peace", of a character that has these traits.
+    fn characteristics(&mut self) -> Option<&'static str> {
+        let ending = if self.skip("agendas|agenda :") {
+            " agenda"
+        } else {
+            ""
+        };
+        let mut words = self.s.rest().split(", ");
+        let is_own = words.all(|it| self.card.has(&format!("{}{ending}", it.to_lowercase())));
+        *self = self.over("");
+        (is_own && self.is(Kind::Character)).then_some("It names a characteristic of the card.")
+    }
+
+    fn immunity_to_cards(&mut self) -> Option<Vec<Draft>> {
+        self.say("immune to")?;
+        *self = self.over(self.s.rest().trim_end_matches([')', '.']));
+        let titles = self.titles()?;
+        let condition = match self.condition() {
+            Some(condition) if condition.contains('$') && !self.card.fights() => return None,
+            condition => bind(&condition.unwrap_or("true".to_owned()), "self"),
+        };
+        let draft = |title| Threat::Title(title).draft(ME).only_if(&condition);
+        Some(titles.into_iter().map(draft).collect())
     }
 
     pub fn sentence(&mut self) -> Option<Parsed<'t>> {
@@ -73,6 +88,9 @@ impl<'t> Parser<'t> {
             Self::pilot_skill,
             Self::permanent_weapon,
             Self::deployment_and_more,
+            Self::search_or_cancel,
+            Self::standing_cancellation,
+            Self::maintenance,
         ];
         let drafts = special.into_iter().find_map(|read| self.whole(read));
         let drafts = drafts.or_else(|| self.whole(Self::conditional));
@@ -214,10 +232,9 @@ impl<'t> Parser<'t> {
                 drafts.extend(more);
                 continue;
             }
-            if self
-                .attempt(|p| p.say(",_and|and|,").and_then(|()| p.protection()))
-                .is_some()
+            if let Some(more) = self.attempt(|p| p.say(",_and|and|,").and_then(|()| p.protection()))
             {
+                drafts.extend(more);
                 continue;
             }
             let before = subject.clone();
@@ -261,14 +278,22 @@ impl<'t> Parser<'t> {
         }
     }
 
-    /// A clause that shields an Effect or Interrupt from cards that need a judge in any case.
-    fn protection(&mut self) -> Option<()> {
-        if self.skip("game text of") {
-            return self.titles().and_then(|()| self.say("may not be canceled"));
+    /// A clause that shields some Effects or Interrupts from other cards.
+    fn protection(&mut self) -> Option<Vec<Draft>> {
+        let of_text = self.skip("game text of");
+        let owner = if self.skip("your") { "$.yours" } else { "" };
+        let cards = all([owner, &self.canceled()?]);
+        if self.skip("may not be canceled") {
+            let deed = if of_text {
+                Deed::LoseText
+            } else {
+                Deed::BeCanceled
+            };
+            return Some(vec![Draft::new(Effect::Forbid(deed), Some(&cards))]);
         }
-        self.titles()?;
-        self.say("is|are immune to")?;
-        self.titles()
+        self.say("is|are immune to").filter(|()| !of_text)?;
+        let titles = self.titles()?.into_iter();
+        Some(titles.map(|it| Threat::Title(it).draft(&cards)).collect())
     }
 
     /// A clause after the first, which may have a condition of its own: "and, if ..., adds 2".
@@ -333,7 +358,8 @@ impl<'t> Parser<'t> {
         let found = (self.attempt(|p| p.about(implied.as_deref(), subject.is_some())))
             .or_else(|| self.attempt(Self::total))
             .or_else(|| self.attempt(Self::inverted))
-            .or_else(|| self.attempt(Self::option));
+            .or_else(|| self.attempt(Self::option))
+            .or_else(|| self.attempt(Self::protection));
         if found.is_some() {
             return found;
         }

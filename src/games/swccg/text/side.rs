@@ -1,6 +1,6 @@
 //! What a clause says of a side at a location: destinies, total power, attrition and drains.
 
-use super::code::{ME, all, some};
+use super::code::{ME, all, not, some};
 use super::draft::{Amount, Draft, Effect};
 use super::parser::Parser;
 use crate::ability::Whose;
@@ -137,6 +137,10 @@ impl Parser<'_> {
         {
             return Some(drafts);
         }
+        if !self.is_located() && self.skip("you may? initiate battles for free") {
+            let free = Effect::Reset(Figure::BattleCost, Amount::ZERO);
+            return Some(vec![Draft::new(free, Some("true"))]);
+        }
         let each = self.attempt(|p| {
             p.say("for each")
                 .and_then(|()| p.tally())
@@ -192,6 +196,13 @@ impl Parser<'_> {
     }
 
     fn weapon_destiny(&mut self) -> Option<Vec<Draft>> {
+        if self.card.fights()
+            && self.craft.is_none()
+            && self.skip("each of his|her|its weapon destiny draws is")
+        {
+            let effect = Effect::Add(Figure::EachWeaponDestiny, Amount::Fixed(self.signed()?));
+            return Some(vec![Draft::new(effect, None)]);
+        }
         let adds = self.choose(&[("adds|add", true), ("subtracts|subtract", false)])?;
         let by = self.number().map(|it| if adds { it } else { -it })?;
         self.say("to|from each of")?;
@@ -211,25 +222,47 @@ impl Parser<'_> {
         Some(vec![Draft::new(effect, Some(&all([owner, &place])))])
     }
 
+    /// What is free is reset, so that nothing can be added to it.
+    fn transit(&mut self) -> Option<Vec<Draft>> {
+        let price = |p: &mut Self| match p.skip("is? free") {
+            true => Some(Effect::Reset(Figure::TransitCost, Amount::ZERO)),
+            false => {
+                let cost = p.say("requires?").and_then(|()| p.number())?;
+                p.say("Force?")
+                    .map(|()| Effect::Set(Figure::TransitCost, Amount::Fixed(cost)))
+            }
+        };
+        let usual = made(price(self)?, Whose::Yours);
+        let Some((other, condition)) = self.attempt(|p| {
+            let other = p.say("(").and_then(|()| price(p))?;
+            let condition = p
+                .condition()
+                .filter(|it| !it.contains('$') && p.skip(")"))?;
+            Some((other, condition))
+        }) else {
+            return Some(vec![usual]);
+        };
+        Some(vec![
+            usual.only_if(not(&condition)),
+            made(other, Whose::Yours).only_if(condition),
+        ])
+    }
+
     fn of_a_location(&mut self) -> Option<Vec<Draft>> {
         if !self.is(Kind::Location) {
             return None;
         }
-        let effect = if self.skip("total ability of") {
-            let needed = self.number()?;
-            self.say("or more required for you to draw battle destiny here")?;
-            Effect::Least(Figure::AbilityRequired, Amount::Fixed(needed))
-        } else {
-            self.say("your docking bay transit from here")?;
-            let cost = match self.skip("is free") {
-                true => Num::ZERO,
-                false => self
-                    .say("requires")
-                    .and_then(|()| self.number())
-                    .filter(|_| self.skip("Force"))?,
-            };
-            Effect::Set(Figure::TransitCost, Amount::Fixed(cost))
-        };
+        if self.skip("your docking bay transit from here") {
+            return self.transit();
+        }
+        if self.skip("your docking_bay? transit to here requires +") {
+            let extra = Amount::Fixed(self.number().filter(|_| self.skip("Force"))?);
+            let draft = Draft::new(Effect::Add(Figure::MoveCost, extra), Some("$.yours"));
+            return Some(vec![draft.only_if("way == 'transit' && other == self")]);
+        }
+        let needed = self.say("total ability of").and_then(|()| self.number())?;
+        self.say("or more required for you to draw battle destiny here")?;
+        let effect = Effect::Least(Figure::AbilityRequired, Amount::Fixed(needed));
         Some(vec![made(effect, Whose::Yours)])
     }
 }

@@ -1,12 +1,14 @@
 //! A weapon's shot, which is spread over several sentences.
 
+use serde_json::json;
+
 use super::clause::TARGET;
 use super::code::{all, bind, not, some};
 use super::draft::{Amount, Draft, Effect, Parsed, Span, Test};
 use super::parser::Parser;
 use crate::ability::Trigger;
 use crate::games::swccg::number::Num;
-use crate::games::swccg::vocabulary::Figure;
+use crate::games::swccg::vocabulary::{Deed, Figure};
 
 /// A shot, as far as it has been read.
 #[derive(Clone, Default)]
@@ -69,7 +71,10 @@ impl<'t> Parser<'t> {
         draft.on = Trigger::Fire;
         draft.until = Span::Game;
         draft.long_range = self.skip("at same or adjacent site");
-        if self.skip("by? using") {
+        if self
+            .attempt(|p| p.say("by_using|using|for").filter(|()| !p.sees("free")))
+            .is_some()
+        {
             draft.cost = Some(match self.skip("X") {
                 true => Amount::Computed(self.variable.clone()?),
                 false => Amount::Fixed(self.number()?),
@@ -134,10 +139,12 @@ impl<'t> Parser<'t> {
             let by = self.number().map(|it| if adds { it } else { -it })?;
             let condition = match otherwise {
                 true => not(shot.additions.last()?.0.as_ref()?),
-                false => self
-                    .say("if|when targeting")
-                    .and_then(|()| self.bare_noun())?
-                    .code(),
+                false if self.skip("if fired by") => self.expert()?,
+                false => {
+                    let again = !shot.additions.is_empty() && self.sees("if a|an");
+                    self.say(if again { "if" } else { "if|when targeting" })?;
+                    self.bare_noun()?.code()
+                }
             };
             shot.additions.push((Some(condition), by));
             if otherwise || !self.skip(",") {
@@ -151,8 +158,11 @@ impl<'t> Parser<'t> {
         let early = self.attempt(|p| p.comparison().filter(|_| p.skip(",")));
         self.say("target")?;
         let mut effects = Vec::new();
-        while let Some(more) = self.attempt(|p| p.say(",? and? its|is?").and_then(|()| p.outcome()))
-        {
+        while let Some(more) = self.attempt(|p| {
+            let bracket = p.skip("(");
+            let more = p.say(",? and? its|is?").and_then(|()| p.outcome())?;
+            (!bracket || p.skip(")")).then_some(more)
+        }) {
             effects.extend(more);
         }
         let until = self.until();
@@ -168,8 +178,23 @@ impl<'t> Parser<'t> {
         if let Some(effect) = self.choose(&[
             ("hit", Effect::hit("target")),
             ("immediately? lost", Effect::lose("target")),
+            (
+                "captured",
+                Effect::Once(
+                    json!({ "capture": { "cards": "target" } }),
+                    "target is captured".to_owned(),
+                ),
+            ),
+            (
+                "may not be used to satisfy attrition",
+                Effect::Forbid(Deed::SatisfyAttrition),
+            ),
         ]) {
             return Some(vec![effect]);
+        }
+        if self.skip("opponent loses") {
+            let count = self.number().filter(|_| self.skip("Force"))?;
+            return Some(vec![Effect::lose_force("opponent", count)]);
         }
         let effects = self
             .predicate(TARGET)?

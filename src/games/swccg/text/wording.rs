@@ -68,6 +68,12 @@ fn effect(effect: &Effect) -> String {
         Effect::Capacity(capacity) => format!("room for {}", room(capacity)),
         Effect::BuiltInAbility(ability) => format!("built-in ability {ability}"),
         Effect::DeploysFor(cost) => format!("costs {} to deploy", amount(cost)),
+        Effect::Room(count, fits, role) => format!(
+            "room for {count} {} where `{}`",
+            role.unwrap_or("more"),
+            bind(fits, "it")
+        ),
+        Effect::CancelHalf => "the other side's text canceled".to_owned(),
         Effect::Once(_, words) => words.clone(),
     }
 }
@@ -76,7 +82,7 @@ fn window(window: Window) -> String {
     match window {
         Window::Weapons => Timing::Weapons.to_string(),
         Window::Any => Timing::Usual.to_string(),
-        Window::Control => "in its owner's control phase".to_owned(),
+        Window::Phase(phase) => format!("in its owner's {phase} phase"),
         Window::After(happening) => format!("just after {happening}"),
     }
 }
@@ -86,9 +92,18 @@ pub fn describe(ability: &Draft) -> String {
     match ability.on {
         Trigger::Always => {}
         Trigger::Fire => parts.push("a shot".to_owned()),
+        Trigger::Whenever => parts.push("as soon as it can be".to_owned()),
+        Trigger::EndOfTurn => parts.push("as its owner's turn ends".to_owned()),
         _ => parts.push(format!("taken {}", window(ability.window))),
     }
-    parts.extend(ability.once.map(|span| format!("once a {span}")));
+    let times = ability
+        .uses
+        .map_or("once".to_owned(), |it| format!("{it} times"));
+    parts.extend(ability.once.map(|span| format!("{times} a {span}")));
+    if ability.turns.is_some() && ability.window == Window::Any {
+        parts.push("in its owner's turn".to_owned());
+    }
+    parts.extend(ability.safe_from.iter().map(|it| format!("safe from {it}")));
     parts.extend(
         ability
             .cost

@@ -11,6 +11,10 @@ use serde::{Deserialize, Deserializer};
 pub struct Trait(Vec<Vec<(String, bool)>>);
 
 impl Trait {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().flatten().map(|(name, _)| name.as_str())
+    }
+
     pub fn fits(&self, has: impl Fn(&str) -> bool) -> bool {
         let passes = |tests: &Vec<(String, bool)>| tests.iter().all(|(it, on)| has(it) == *on);
         self.0.iter().any(passes)

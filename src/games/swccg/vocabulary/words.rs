@@ -231,6 +231,7 @@ pub enum Deed {
     DeployDespiteRules,
     DeployDespiteOwnText,
     BattleWithoutPresence,
+    DrainWithoutPresence,
     /// `actor` has the first action of the weapons segment at `it`.
     ActFirst,
     /// It is a matching pilot of `other`.
