@@ -96,7 +96,7 @@ impl<'a, 'e: 'a> script::Scope for Reading<'_, 'a, 'e> {
             "you" => player(bound.you),
             "opponent" => player(bound.you.other()),
             "active" => player(table.active),
-            "in_play" => cards(board.active()),
+            "in_play" => cards(self.active()),
             "inactive" => cards(board.cards().filter(|&id| board.is_inactive(id))),
             "action" => Value::Object(Object::Action),
             "phase" => <&str>::from(table.phase).into(),
@@ -130,7 +130,14 @@ impl<'a, 'e: 'a> script::Scope for Reading<'_, 'a, 'e> {
 }
 
 impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
-    /// Formulas compute with whole numbers only.
+    /// The cards that count as being on the table. Exclusion from a battle flips and cancels
+/// nothing, so only standing effects heed it.
+pub(super) fn active(&self) -> impl Iterator<Item = PieceId> {
+let (board, is_standing) = (self.scope.board, self.scope.query.is_standing);
+board.active().filter(move |&id| !(is_standing && board.is_excluded(id)))
+}
+
+/// Formulas compute with whole numbers only.
     pub(super) fn whole(&self, value: Num) -> Answer {
         let fault = || {
             self.scope

@@ -1,6 +1,7 @@
 //! Who is at a location: presence, control, and taking part in a battle.
 
 use super::{Board, Query};
+use crate::ability::Changes;
 use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::info::rule;
 use crate::games::swccg::number::Num;
@@ -64,7 +65,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         !self.has(id, "combo")
             && !forces
                 .into_iter()
-                .any(|other| other != id && company(other))
+                .any(|other| other != id && company(other) && !self.is_excluded(other))
     }
 
     /// Whether a card could take part in a battle now: neither it nor what carries it has had its
@@ -84,7 +85,16 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         !(carriers.chain([id])).any(|it| self.is(it, Mark::Battled) || is_kept_out(it))
     }
 
-    /// Whether a card takes part in the battle under way, or is its location, or is on either.
+    /// Whether a card is at the battle under way and out of it, so that it is inactive until that ends.
+pub fn is_excluded(&self, id: PieceId) -> bool {
+let Some(at) = self.table.fight().map(|it| it.location) else { return false; };
+let mut party = self.table.carriers(id).chain([id]).filter(|&it| it != at);
+id != at && self.location(id) == Some(at)
+&& (party.any(|it| self.is(it, Mark::Battled))
+|| self.effects().has(Changes::Forbidden(Deed::Participate)) && !self.can_battle(id))
+}
+
+/// Whether a card takes part in the battle under way, or is its location, or is on either.
     pub fn is_battling(&self, id: PieceId) -> bool {
         self.table.fight().is_some_and(|battle| {
             self.location(id) == Some(battle.location)

@@ -27,9 +27,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
                     ))
                 })
         };
-        let place = self
-            .location(id)
-            .or((face.kind == Kind::Location).then_some(id));
+        
         Ok(match way {
             "mentions" => face.mentions(name),
             "immune_to" => self.is_immune_to_title(id, name)?,
@@ -68,10 +66,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     }
 
     fn is_in_system(&self, location: PieceId, name: &str) -> bool {
-        let system = match self.place(location).is_in_play() {
-            true => self.system(location),
-            false => self.face(location).facts.system.as_deref(),
-        };
+        let system = match self.place(location).is_in_play() { true => self.system(location), false => self.face(location).facts.system.as_deref(), };
         system.is_some_and(|it| it.eq_ignore_ascii_case(name))
     }
 

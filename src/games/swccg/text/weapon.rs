@@ -231,12 +231,14 @@ impl Shot {
             add,
             ..Test::default()
         });
-        let Some((firer, at_once, on_hit)) = self.expert else {
+        // Cards answer a hit once all that goes with it has happened.
+self.draft.effects.sort_by_key(Effect::is_instant);
+let Some((firer, at_once, on_hit)) = self.expert else {
             return Some(vec![self.draft]);
         };
         let (mut deadly, kinds) = (self.draft.clone(), self.draft.target.take()?);
         deadly.at_once.extend(at_once);
-        deadly.effects.extend(on_hit);
+        deadly.effects.splice(..0, on_hit);
         deadly.target = Some(all([&kinds, &firer]));
         self.draft.target = Some(all([kinds, not(&firer)]));
         Some(vec![deadly, self.draft])
