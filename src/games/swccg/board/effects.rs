@@ -128,7 +128,13 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     /// The view of the card that an effect comes from.
     pub fn view_from<'b>(&'b self, source: &'b Source<'a>, query: Query) -> Scope<'b, 'a, 'e> {
         let is_standing = !forbids(source.standing, Deed::Participate);
-Scope { query: Query { is_standing, ..query }, ..self.scope(source.piece, &source.bound.bindings) }
+        Scope {
+            query: Query {
+                is_standing,
+                ..query
+            },
+            ..self.scope(source.piece, &source.bound.bindings)
+        }
     }
 
     /// Whether an effect with these `cards` and `where` is in force for what is asked.
@@ -178,7 +184,7 @@ Scope { query: Query { is_standing, ..query }, ..self.scope(source.piece, &sourc
         source.bound.lasting
             || (needs_no_pilot(source.standing) || !self.is_unpiloted(card))
                 && (forbids(source.standing, Deed::Participate) || !self.is_excluded(card))
-&& (outlives_its_text(source, query) || !self.is_canceled_for(card, you))
+                && (outlives_its_text(source, query) || !self.is_canceled_for(card, you))
     }
 
     pub fn may_be_canceled(&self) -> bool {

@@ -131,13 +131,15 @@ impl<'a, 'e: 'a> script::Scope for Reading<'_, 'a, 'e> {
 
 impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
     /// The cards that count as being on the table. Exclusion from a battle flips and cancels
-/// nothing, so only standing effects heed it.
-pub(super) fn active(&self) -> impl Iterator<Item = PieceId> {
-let (board, is_standing) = (self.scope.board, self.scope.query.is_standing);
-board.active().filter(move |&id| !(is_standing && board.is_excluded(id)))
-}
+    /// nothing, so only standing effects heed it.
+    pub(super) fn active(&self) -> impl Iterator<Item = PieceId> {
+        let (board, is_standing) = (self.scope.board, self.scope.query.is_standing);
+        board
+            .active()
+            .filter(move |&id| !(is_standing && board.is_excluded(id)))
+    }
 
-/// Formulas compute with whole numbers only.
+    /// Formulas compute with whole numbers only.
     pub(super) fn whole(&self, value: Num) -> Answer {
         let fault = || {
             self.scope

@@ -86,15 +86,19 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     }
 
     /// Whether a card is at the battle under way and out of it, so that it is inactive until that ends.
-pub fn is_excluded(&self, id: PieceId) -> bool {
-let Some(at) = self.table.fight().map(|it| it.location) else { return false; };
-let mut party = self.table.carriers(id).chain([id]).filter(|&it| it != at);
-id != at && self.location(id) == Some(at)
-&& (party.any(|it| self.is(it, Mark::Battled))
-|| self.effects().has(Changes::Forbidden(Deed::Participate)) && !self.can_battle(id))
-}
+    pub fn is_excluded(&self, id: PieceId) -> bool {
+        let Some(at) = self.table.fight().map(|it| it.location) else {
+            return false;
+        };
+        let mut party = self.table.carriers(id).chain([id]).filter(|&it| it != at);
+        id != at
+            && self.location(id) == Some(at)
+            && (party.any(|it| self.is(it, Mark::Battled))
+                || self.effects().has(Changes::Forbidden(Deed::Participate))
+                    && !self.can_battle(id))
+    }
 
-/// Whether a card takes part in the battle under way, or is its location, or is on either.
+    /// Whether a card takes part in the battle under way, or is its location, or is on either.
     pub fn is_battling(&self, id: PieceId) -> bool {
         self.table.fight().is_some_and(|battle| {
             self.location(id) == Some(battle.location)

@@ -18,8 +18,8 @@ pub struct Query {
     pub other: Option<PieceId>,
     /// In place of a card, `other` is the title that `immune_to` asks about.
     pub is_other_supposed: bool,
-/// A standing effect is asking, for which the cards that are excluded from a battle are inactive.
-pub is_standing: bool,
+    /// A standing effect is asking, for which the cards that are excluded from a battle are inactive.
+    pub is_standing: bool,
     pub origin: Option<PieceId>,
     /// The winner that the player who initiates a battle names.
     pub predicted: Option<Seat>,

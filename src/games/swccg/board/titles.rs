@@ -27,7 +27,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
                     ))
                 })
         };
-        
+
         Ok(match way {
             "mentions" => face.mentions(name),
             "immune_to" => self.is_immune_to_title(id, name)?,
@@ -66,7 +66,10 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     }
 
     fn is_in_system(&self, location: PieceId, name: &str) -> bool {
-        let system = match self.place(location).is_in_play() { true => self.system(location), false => self.face(location).facts.system.as_deref(), };
+        let system = match self.place(location).is_in_play() {
+            true => self.system(location),
+            false => self.face(location).facts.system.as_deref(),
+        };
         system.is_some_and(|it| it.eq_ignore_ascii_case(name))
     }
 

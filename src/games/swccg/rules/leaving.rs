@@ -7,7 +7,7 @@ use crate::games::swccg::Play;
 use crate::games::swccg::board::Board;
 use crate::games::swccg::event::{Cause, Event};
 use crate::games::swccg::pile::Zone;
-use crate::games::swccg::table::{Stage, Mark, Occurrence, Place, Step};
+use crate::games::swccg::table::{Mark, Occurrence, Place, Stage, Step};
 use crate::games::swccg::vocabulary::Happening;
 
 const LOST: Place = Place::In(Zone::Lost);
@@ -41,15 +41,20 @@ pub fn relocate(play: &mut Play, piece: PieceId, to: Place, cause: Cause) {
         Cause::Moved if play.table().fight().is_some() => battling_with(&board(play), piece),
         _ => Vec::new(),
     };
-    let is_late = play.table().fight().is_some_and(|it| it.is_past(Stage::Weapons))
-&& to.is_in_play() && cause != Cause::Stated && !board(play).is_battling(piece);
-play.emit(Event::CardMoved { piece, to, cause });
-// A card that arrives after the weapons segment takes no part.
-if is_late && battling_with(&board(play), piece).contains(&piece) {
-let (mark, on) = (Mark::Battled, true);
-play.emit(Event::Marked { piece, mark, on });
-}
-for piece in battling {
+    let is_late = play
+        .table()
+        .fight()
+        .is_some_and(|it| it.is_past(Stage::Weapons))
+        && to.is_in_play()
+        && cause != Cause::Stated
+        && !board(play).is_battling(piece);
+    play.emit(Event::CardMoved { piece, to, cause });
+    // A card that arrives after the weapons segment takes no part.
+    if is_late && battling_with(&board(play), piece).contains(&piece) {
+        let (mark, on) = (Mark::Battled, true);
+        play.emit(Event::Marked { piece, mark, on });
+    }
+    for piece in battling {
         if !board(play).is_battling(piece) {
             let (mark, on) = (Mark::Battled, true);
             play.emit(Event::Marked { piece, mark, on });

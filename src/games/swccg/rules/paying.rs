@@ -103,7 +103,11 @@ pub fn check_forfeit(b: &Board, seat: Seat, card: PieceId, instead: Option<Piece
 pub fn forfeit(play: &mut Play, seat: Seat, card: PieceId, instead: Option<PieceId>) {
     let forfeit = board(play).figure(card, Figure::Forfeit).total();
     let event = match board(play).may_not(card, Deed::SatisfyAttrition) {
-        true => Event::Satisfied { seat, damage: forfeit, attrition: Num::ZERO },
+        true => Event::Satisfied {
+            seat,
+            damage: forfeit,
+            attrition: Num::ZERO,
+        },
         false => Event::Paid {
             seat,
             forfeit,

@@ -222,10 +222,10 @@ impl Parser<'_> {
             false => self.head().filter(|it| it != ME)?,
         };
         let is_name = head.contains(".named(") || head.contains(".person(");
-// "A Red Squadron X-wing" may be that title, or any such craft.
-if is_name && head.contains(" squadron ") && head.contains('-') {
-return None;
-}
+        // "A Red Squadron X-wing" may be that title, or any such craft.
+        if is_name && head.contains(" squadron ") && head.contains('-') {
+            return None;
+        }
         let mut parts = vec![head];
         parts.extend(self.ability_limit());
         parts.extend(self.attempt(Self::wording));

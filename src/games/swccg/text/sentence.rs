@@ -190,8 +190,8 @@ impl<'t> Parser<'t> {
         let of_a_craft = self.craft.is_some() && draft.to == self.craft;
         match &draft.to {
             _ if !condition.contains('$') => Some("self"),
-// In "during battle here, ... is immune", the place is the battle's.
-_ if self.is(Kind::Location) && draft.is_immunity_to_a_card() => None,
+            // In "during battle here, ... is immune", the place is the battle's.
+            _ if self.is(Kind::Location) && draft.is_immunity_to_a_card() => None,
             _ if self.card.fights() && (leads || is_action || of_a_craft) => Some("self"),
             None if self.card.fights() => Some("self"),
             Some(_) if !draft.is_for_side() && !is_action => Some("it"),

@@ -232,8 +232,8 @@ impl Shot {
             ..Test::default()
         });
         // Cards answer a hit once all that goes with it has happened.
-self.draft.effects.sort_by_key(Effect::is_instant);
-let Some((firer, at_once, on_hit)) = self.expert else {
+        self.draft.effects.sort_by_key(Effect::is_instant);
+        let Some((firer, at_once, on_hit)) = self.expert else {
             return Some(vec![self.draft]);
         };
         let (mut deadly, kinds) = (self.draft.clone(), self.draft.target.take()?);
