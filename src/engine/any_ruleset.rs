@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Adjudication, CardImport, Dice, Game, RulesetInfo, Sheet};
 use crate::cards::{self, Card, SourceFile};
 use crate::record::{InputError, Tag};
-use crate::rulings::{Edition, Problem};
+use crate::rulings::{Edition, Problem, Version};
 
 /// One ruleset, whichever it is.
 pub trait AnyRuleset: Sync {
@@ -19,6 +19,13 @@ pub trait AnyRuleset: Sync {
 
     /// Checks the names and types in these rulings of the edition, and their precedence.
     fn validate(&self, edition: &Edition, ids: &BTreeSet<&str>) -> Vec<Problem>;
+
+    /// The traits and titles in these scripts that no card of the edition's imported tables has.
+    fn unknown_words(
+        &self,
+        edition: &Edition,
+        scripts: &[Arc<Version>],
+    ) -> Vec<(Arc<Version>, Problem)>;
 
     fn read_cards(&self, files: &[SourceFile]) -> Result<CardImport, cards::InputError>;
 

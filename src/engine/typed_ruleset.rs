@@ -10,7 +10,7 @@ use super::{Adjudication, AnyRuleset, CardImport, Cx, Dice, Game, Ruleset, Rules
 use super::{Sheet, card_lookup, validate};
 use crate::cards::{self, Card, SourceFile};
 use crate::record::{InputError, Tag, Term};
-use crate::rulings::{Edition, Problem};
+use crate::rulings::{Edition, Problem, Version};
 
 /// The entry of a ruleset in the registry.
 pub const fn rules<R: Ruleset>() -> &'static dyn AnyRuleset {
@@ -43,6 +43,14 @@ impl<R: Ruleset> AnyRuleset for Erased<R> {
         let versions = ids.iter().filter_map(|id| edition.ruling(id));
         let faults = versions.flat_map(|version| validate::faults::<R>(edition, version));
         faults.chain(edition.clashes(ids)).collect()
+    }
+
+    fn unknown_words(
+        &self,
+        edition: &Edition,
+        scripts: &[Arc<Version>],
+    ) -> Vec<(Arc<Version>, Problem)> {
+        R::unknown_words(edition, scripts)
     }
 
     fn read_cards(&self, files: &[SourceFile]) -> Result<CardImport, cards::InputError> {

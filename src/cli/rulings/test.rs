@@ -51,6 +51,7 @@ impl Results {
                 Outcome::Faulty => (BAD, "error"),
                 Outcome::Vacuous => (OPEN, "proves nothing"),
                 Outcome::Unexercised => (OPEN, "not exercised"),
+                Outcome::UnknownWord => (OPEN, "unknown word"),
                 Outcome::Overtaken => (OPEN, "overtaken"),
             };
             let place = match result.line {

@@ -10,6 +10,7 @@ mod earlier;
 mod play;
 
 use std::fmt::Debug;
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -24,7 +25,7 @@ use super::{
 };
 use crate::cards::{self, Card, SourceFile};
 use crate::record::{InputError, Term};
-use crate::rulings::Version;
+use crate::rulings::{Edition, Problem, Version};
 
 /// The random source of simulated games. Rules never use one: chance is input.
 pub type Dice = rand_chacha::ChaCha8Rng;
@@ -167,6 +168,14 @@ pub trait Ruleset: Sized + 'static {
     /// How each sentence of a card is read, once its script has been applied.
     fn reading(_card: &Self::Card) -> Option<CardReading> {
         None
+    }
+
+    /// The traits and titles in these scripts that no card of the edition's imported tables has.
+    fn unknown_words(
+        _edition: &Edition,
+        _scripts: &[Arc<Version>],
+    ) -> Vec<(Arc<Version>, Problem)> {
+        Vec::new()
     }
 
     /// The formats that a tournament can have, besides open play.

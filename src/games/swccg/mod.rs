@@ -24,6 +24,7 @@ mod pile;
 mod printed;
 mod reading;
 mod rules;
+mod spelling;
 mod state;
 mod table;
 mod tally;
@@ -33,6 +34,8 @@ mod text;
 mod view;
 mod vocabulary;
 
+use std::sync::Arc;
+
 use crate::cards::{self, Card, SourceFile};
 use crate::engine::{
     self, Audience, By, Candidate, CardImport, CardReading, Clock, Description, Dice,
@@ -40,7 +43,7 @@ use crate::engine::{
     Unanswered, View, Words,
 };
 use crate::record::InputError;
-use crate::rulings::Version;
+use crate::rulings::{Edition, Problem, Version};
 use board::Board;
 use card::Wordings;
 use event::Event;
@@ -171,6 +174,10 @@ impl Ruleset for Swccg {
 
     fn compile_card(card: &Card, script: Option<&Version>) -> Result<Wordings, String> {
         Wordings::compile(card, script)
+    }
+
+    fn unknown_words(edition: &Edition, scripts: &[Arc<Version>]) -> Vec<(Arc<Version>, Problem)> {
+        spelling::unknown_words(edition, scripts)
     }
 
     fn reading(card: &Wordings) -> Option<CardReading> {

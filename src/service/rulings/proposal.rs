@@ -63,6 +63,7 @@ impl Proposal {
         let mut found = Findings::of(self.rules, &self.new, &fresh, true);
         if !self.fresh.is_empty() {
             found.cover(&fresh);
+            found.spell(self.rules, &self.new, &fresh);
         } else {
             found = Findings::of(self.rules, &self.new, &repeated, true);
         }

@@ -126,6 +126,21 @@ impl Findings {
         self
     }
 
+    /// Adds a warning for each trait or title in these scripts that no imported card has.
+    pub fn spell(
+        &mut self,
+        rules: &dyn AnyRuleset,
+        catalogue: &Catalogue,
+        versions: &[Arc<Version>],
+    ) {
+        let found = rules
+            .unknown_words(&catalogue.latest(), versions)
+            .into_iter();
+        let found = found.filter(|(version, _)| !catalogue.library.lies_idle(version));
+        (self.results)
+            .extend(found.map(|(version, it)| result(&version, Outcome::UnknownWord, it)));
+    }
+
     /// Adds a warning for each of these versions that no example has exercised.
     pub fn cover(&mut self, versions: &[Arc<Version>]) {
         for version in versions.iter().filter(|version| !version.withdrawn) {
@@ -152,8 +167,12 @@ impl Service {
             versions.retain(|version| coverage || wanted(&version.id));
             found = found.and(Findings::of(rules, &catalogue, &versions, coverage));
         }
+        let catalogue = self.catalogue(rules)?;
+        let mut scripts = catalogue.latest().versions().to_vec();
+        scripts.retain(|version| wanted(&version.id));
+        found.spell(rules, &catalogue, &scripts);
         if coverage {
-            found.cover(self.catalogue(rules)?.latest().versions());
+            found.cover(catalogue.latest().versions());
         }
         Ok(found)
     }

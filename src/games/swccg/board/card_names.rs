@@ -105,6 +105,7 @@ impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
             "unique" => face.facts.copies == Some(1),
             "restricted" => face.facts.copies.is_some(),
             "present" => board.is_present(id),
+            "piloted" if !board.place(id).is_in_play() => face.is_craft() && face.has("pilot"),
             "piloted" => face.is_craft() && !board.is_unpiloted(id),
             "landed" => face.is_craft() && board.place(id).is_in_play() && board.is_landed(id),
             "alone" => board.is_alone(id),

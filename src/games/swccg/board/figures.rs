@@ -189,6 +189,13 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             }
             best.doubt = doubt;
         }
+        if best.lines.is_empty() && self.face(id).is_craft() && !self.is_canceled(id) {
+            let why = format!(
+                "The card table gives {} neither armor nor maneuver.",
+                self.title(id)
+            );
+            best.doubt(Some(Gap::judge(why)));
+        }
         let mut tally = self.modify(best, self.of(id), Figure::Defense);
         tally.doubt(self.lacks(rule::DEFENSE));
         tally.at_least_zero()

@@ -69,7 +69,8 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             picture_key(self.title(id)),
             &self.face(other).facts.matching,
         );
-        Ok(listed.iter().any(|title| picture_key(title) == own)
+        Ok(id == other && self.face(id).has_named_pilot()
+            || listed.iter().any(|title| picture_key(title) == own)
             || (self.permitter(Deed::Match, self.of(id).with(other))?).is_some())
     }
 

@@ -314,6 +314,15 @@ impl Parser<'_> {
         }) {
             return Some(vec![Draft::new(Effect::CancelHalf, Some(&locations))]);
         }
+        if let Some(to) = self.attempt(|p| {
+            let named = p.say("cancels").and_then(|()| p.bare_noun())?.code();
+            p.say("'s|' game text here").filter(|()| p.card.fights())?;
+            named
+                .starts_with("$.person(")
+                .then(|| all([named.as_str(), "$.at(self)"]))
+        }) {
+            return Some(vec![Draft::new(Effect::CancelText, Some(&to))]);
+        }
         if self.skip("reduces") {
             let (to, _) = self.subject()?;
             let figures = self.say("'s").and_then(|()| self.figures())?;

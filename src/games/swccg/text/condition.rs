@@ -215,7 +215,7 @@ impl Parser<'_> {
     /// On a craft: "Someone piloting", "matching pilot aboard".
     fn of_a_crew(&mut self) -> Option<String> {
         if self.skip("a? matching pilot aboard") {
-            return Some(some("true", "#.aboard($) && #.matches($)"));
+            return Some(some("true", "(#.aboard($) || #.pilots($)) && #.matches($)"));
         }
         let mut ahead = self.clone();
         ahead.bare_noun()?;

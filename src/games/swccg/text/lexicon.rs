@@ -25,6 +25,7 @@ pub struct Lexicon {
     titles: HashSet<String>,
     places: HashSet<String>,
     sites: HashSet<String>,
+    weapons: HashSet<String>,
     asides: HashSet<String>,
     /// Every run of words with which some entry begins and goes on.
     openings: HashSet<String>,
@@ -108,7 +109,7 @@ impl Lexicon {
                     words.titles.extend(site.clone());
                     words.sites.extend(site);
                 }
-                Kind::Weapon => {}
+                Kind::Weapon => drop(words.weapons.insert(card.key.clone())),
                 // It is never on the table, so a name that it shares means the other card.
                 Kind::Interrupt => {
                     words.asides.insert(card.key.clone());
@@ -206,6 +207,10 @@ impl Lexicon {
 
     pub fn is_location(&self, key: &str) -> bool {
         self.sites.contains(key)
+    }
+
+    pub fn is_weapon(&self, key: &str) -> bool {
+        self.weapons.contains(key)
     }
 
     pub fn is_place(&self, key: &str) -> bool {

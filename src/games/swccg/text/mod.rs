@@ -5,6 +5,7 @@ mod capacity;
 mod clause;
 mod code;
 mod condition;
+mod craft;
 mod draft;
 mod face;
 mod immunity;

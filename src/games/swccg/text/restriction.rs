@@ -57,10 +57,18 @@ impl Parser<'_> {
     pub fn restriction(&mut self, to: &str) -> Option<Vec<Draft>> {
         let draft = |effect| Draft::new(effect, Some(to));
         let barred = |flag, condition: &str| vec![draft(flag).only_if(bind(condition, "it"))];
-        if let Some(flag) =
-            self.attempt(|p| p.choose(&FLAGS).filter(|_| !p.sees("to|from|here|or")))
-        {
+        if let Some(flag) = self.attempt(|p| {
+            p.choose(&FLAGS)
+                .filter(|_| !p.sees("to|from|here|or|only_to|for_free|(_for_free"))
+        }) {
             return Some(vec![draft(flag)]);
+        }
+        if let Some(drafts) = self.attempt(|p| p.react(to)) {
+            return Some(drafts);
+        }
+        if self.skip("may fly ( landspeed =") {
+            let speed = Amount::Fixed(self.number().filter(|_| self.skip(")"))?);
+            return Some(vec![draft(Effect::Set(Figure::Landspeed, speed))]);
         }
         if self.skip("may? deploys|deploy for? free") {
             return Some(vec![draft(free(Figure::DeployCost))]);
@@ -97,6 +105,36 @@ impl Parser<'_> {
         Some(vec![
             draft(Effect::Reset(Figure::DeployCost, Amount::Fixed(cost))).only_if("it.at(self)"),
         ])
+    }
+
+    /// "may move as a react (for free) to a forest", and a ban on the opponent's reacts.
+    fn react(&mut self, to: &str) -> Option<Vec<Draft>> {
+        if to == ME && self.skip("opponent may not react to or from") {
+            let site = self.choose(&[
+                ("same site", "self.location.is('site')"),
+                ("same_location|here", "true"),
+            ])?;
+            let there = "!$.yours && ($.at(self) || origin.at(self) || other.at(self))";
+            return Some(vec![
+                Draft::new(Effect::Forbid(Deed::React), Some(there)).only_if(site),
+            ]);
+        }
+        self.say("may move as a react")?;
+        let is_free = self.skip("(_for_free_)|for_free");
+        let place = match self.skip("only? to") {
+            true => bind(&self.location().filter(|it| !it.contains("self"))?, "other"),
+            false => is_free.then(|| "true".to_owned())?,
+        };
+        let permit = Draft::new(Effect::Permit(Deed::ReactByMoving), Some(to)).only_if(&place);
+        let price = Draft::new(free(Figure::MoveCost), Some(to))
+            .only_if("reacting")
+            .only_if(&place);
+        Some(
+            [permit]
+                .into_iter()
+                .chain(is_free.then_some(price))
+                .collect(),
+        )
     }
 
     /// Whole sentences on deploying.

@@ -260,7 +260,12 @@ impl Parser<'_> {
 
     /// The titles of the Effects and Interrupts that a card cancels.
     pub fn canceled(&mut self) -> Option<String> {
-        let titles = self.titles()?;
+        let titles = self.titles().or_else(|| {
+            self.attempt(|p| {
+                let title = p.say("one|a|an").and_then(|()| p.title())?;
+                p.say("card?").map(|()| vec![title])
+            })
+        })?;
         let named = titles
             .iter()
             .map(|it| format!("$.named({})", literal(&key(it))));
@@ -287,6 +292,19 @@ impl Parser<'_> {
             ..Draft::default()
         };
         (!self.is(Kind::Interrupt)).then(|| vec![on_table, played])
+    }
+
+    /// An Effect on a location that the opponent can cancel by taking that location.
+    pub fn own_cancellation(&mut self) -> Option<Vec<Draft>> {
+        self.say("Effect? canceled if opponent controls this system|location|site")?;
+        let draft = Draft {
+            on: Trigger::Whenever,
+            when: vec!["host.is('location') && host.opponent_controls".to_owned()],
+            target: Some(ME.to_owned()),
+            effects: vec![Effect::cancel_card()],
+            ..Draft::default()
+        };
+        (self.hosted && self.is(Kind::Effect)).then(|| vec![draft])
     }
 
     /// The choice that a card with a maintenance cost sets its owner.

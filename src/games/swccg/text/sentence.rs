@@ -85,12 +85,14 @@ impl<'t> Parser<'t> {
         }
         let special = [
             Self::craft_sentence,
+            Self::armament,
             Self::pilot_skill,
             Self::permanent_weapon,
             Self::deployment_and_more,
             Self::search_or_cancel,
             Self::standing_cancellation,
             Self::maintenance,
+            Self::own_cancellation,
         ];
         let drafts = special.into_iter().find_map(|read| self.whole(read));
         let drafts = drafts.or_else(|| self.whole(Self::conditional));

@@ -152,7 +152,7 @@ fn unread_text_needs_a_judge_only_where_it_could_bear() {
         ),
         ("Alien's power = 0.", "expect power @tobb = needs-judge"),
         (
-            "Once per game, may take an alien into hand from Reserve Deck; reshuffle.",
+            "Once per game, may take an alien into hand from Lost Pile.",
             "expect power dark = 6;? dark use @orla => needs-judge",
         ),
         (
@@ -224,6 +224,86 @@ fn text_that_may_be_suspended_needs_a_judge() {
         cards.as_array_mut().unwrap().push(effect);
         table(&[cards]).play(&format!(
             "{BATTLE}put dark table \"Salt Tax\"\nexpect power @tobb = {power}"
+        ));
+    }
+}
+
+/// Orla in her player's deploy phase, with a card in the Reserve Deck and two more in the game.
+fn errand(text: &str, other: (&str, &str), lines: &str) {
+    println!("{text} {}", other.1);
+    let mut cards = cast(entry(1, "Dark", "•Orla Venn", "Character/Alien", text));
+    let more = [
+        entry(7, "Dark", "•Gull Cry", other.0, other.1),
+        entry(8, "Light", "•Salt Tax", "Effect", "Deploy on table."),
+    ];
+    cards.as_array_mut().unwrap().extend(more);
+    table(&[cards]).play(&format!(
+        "[Game \"swccg\"]\n[Passes \"implied\"]\nclock turn=3 segment=deploy\n\
+        put dark table \"Quill: Salt Flats\"@at\nput dark table \"Orla Venn\"@orla at=@at\n\
+        put dark reserve \"Tobb Marsh\"@tobb\nput dark hand \"Gull Cry\"@cry\n\
+        set dark force=5 reserve=9\nset light reserve=9\n{}",
+        lines.replace(';', "\n")
+    ));
+}
+
+#[test]
+fn a_search_finds_what_it_names_as_often_as_it_may() {
+    let idle = ("Effect", "");
+    errand(
+        "Once per game, may use 2 Force to take an alien into hand from Reserve Deck; reshuffle.",
+        idle,
+        "dark use @orla;dark choose @tobb;expect zone @tobb = hand;expect count dark force = 3;? dark use @orla => illegal",
+    );
+    errand(
+        "May deploy Tobb here from Reserve Deck; reshuffle.",
+        idle,
+        "dark use @orla;dark deploy @tobb at=@at;expect zone @tobb = table;expect count dark force = 3",
+    );
+}
+
+#[test]
+fn a_card_cancels_those_that_it_names() {
+    let tax = "put light table \"Salt Tax\"@tax";
+    errand(
+        "",
+        ("Interrupt/Lost", "Cancel Salt Tax."),
+        &format!(
+            "{tax};? dark play @cry target=@orla => illegal;dark play @cry target=@tax;resolve all;expect zone @tax = lost"
+        ),
+    );
+    errand(
+        "",
+        ("Effect", "Deploy on table. Cancels Salt Tax."),
+        &format!("{tax};dark deploy @cry;resolve all;expect zone @tax = lost"),
+    );
+}
+
+#[test]
+fn a_condition_on_deploying_is_kept() {
+    errand(
+        "",
+        ("Effect", "If Salt Tax on table, deploy on table."),
+        "? dark deploy @cry => illegal;put light table \"Salt Tax\";? dark deploy @cry => legal",
+    );
+}
+
+#[test]
+fn a_card_that_is_out_of_a_battle_gives_nothing_in_it() {
+    let text = "While with Tobb, power +7.";
+    let orla = entry(1, "Dark", "•Orla Venn", "Character/Alien", text);
+    table(&[cast(orla)]).play(&format!(
+        "{BATTLE}expect power @orla = 10\nset @tobb battled=yes\nexpect power @orla = 3"
+    ));
+}
+
+#[test]
+fn an_immunity_to_a_card_holds_beside_one_to_attrition() {
+    for (text, power) in [("Immune to Salt Tax and attrition < 4.", 3), ("", 2)] {
+        let mut cards = cast(entry(1, "Dark", "•Orla Venn", "Character/Alien", text));
+        let tax = entry(5, "Light", "•Salt Tax", "Effect", "Aliens are power -1.");
+        cards.as_array_mut().unwrap().push(tax);
+        table(&[cards]).play(&format!(
+            "{BATTLE}put light table \"Salt Tax\"\nexpect power @orla = {power}"
         ));
     }
 }
