@@ -30,11 +30,11 @@ pub enum Deck {
     /// Print the record that begins a game between deck lists, with every hidden zone known.
     ///
     /// A list that breaks the construction rules is reported, and dealt all the same.
-    #[command(
-        after_help = "Example:\n  gavel deck deal trek1e federation.txt klingon.txt | gavel import -"
-    )]
+    #[command(after_help = "Examples:
+  gavel deck deal trek1e federation.txt klingon.txt | gavel import -
+  gavel deck deal swccg dark.txt light.txt | gavel import -")]
     Deal {
-        /// trek1e.
+        /// trek1e or swccg.
         ruleset: String,
         /// One list for each seat, the first player's first.
         #[arg(required = true, value_name = "FILE")]

@@ -98,7 +98,10 @@ impl<R: Ruleset> GameState<R> {
                 roll = roll.saturating_sub(weight);
                 hit
             });
-            let chosen = candidates.swap_remove(chosen.unwrap_or_default());
+            let mut chosen = candidates.swap_remove(chosen.unwrap_or_default());
+            if chosen.takes_a_seed {
+                chosen.line += &format!(" seed={}", dice.random::<u32>());
+            }
             total -= u64::from(chosen.weight);
             let statement = record::parse_line(&chosen.line)?.statement;
             match judge(&cx, &self.table, &statement) {

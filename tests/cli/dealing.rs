@@ -63,3 +63,30 @@ on = "judge"
             .says("It may dance.");
     }
 }
+
+#[test]
+fn a_star_wars_game_is_set_up_from_its_lists_and_keeps_both_decks_secret() {
+    for gavel in Gavel::both_ways() {
+        gavel.write("dark.txt", "58 Stormtrooper\n1 Darth Vader\n1 Tatooine\n");
+        gavel.write("light.txt", "59 Rebel Trooper\n1 Tatooine: Cantina\n");
+        let record = gavel.ok("deck deal swccg light.txt dark.txt").out;
+        let moves = "dark start Tatooine\nlight start \"Tatooine: Cantina\"\ndark draw\nchance shuffle\n\
+            light draw\nchance shuffle seed=1\nexpect count dark reserve = 51\nexpect count light hand = 8\n\
+            expect segment = activate\n";
+        gavel.write("dealt.gavel", record.clone() + moves);
+        gavel.ok("check dealt.gavel");
+        let game = gavel.import(&record);
+        gavel
+            .ok(&format!("options {game}"))
+            .says("dark start Tatooine");
+        for command in ["show", "options"] {
+            let seen = gavel.ok(&format!("{command} {game} --as light")).out;
+            assert!(
+                !seen.contains("Vader") && !seen.contains("Stormtrooper"),
+                "{seen}"
+            );
+        }
+        let twins = gavel.run("deck deal swccg dark.txt dark.txt");
+        twins.exits(2).says("one of each side");
+    }
+}

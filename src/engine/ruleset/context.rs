@@ -366,6 +366,15 @@ impl<'e, R: Ruleset> Cx<'e, R> {
         self.notes.borrow().findings.iter().all(Found::lets_through)
     }
 
+    /// Whether these rules, applied by themselves, surely let a move through. What they find is dropped.
+    pub fn would_allow(&self, rules: impl FnOnce()) -> bool {
+        self.aside(|| {
+            rules();
+            self.adjudication().is_legal()
+        })
+        .0
+    }
+
     /// The verdict on the findings so far.
     pub(in crate::engine) fn adjudication(&self) -> Adjudication {
         let (ruled, doubts) = self.notes.borrow().weigh();

@@ -268,11 +268,25 @@ pub struct Candidate {
     pub line: String,
     /// How often simulated players choose it, relative to the others; never, if 0.
     pub weight: u32,
+    /// Simulated players add a random `seed=N` to it.
+    pub takes_a_seed: bool,
 }
 
 impl Candidate {
     pub fn new(line: impl Into<String>, weight: u32) -> Self {
         let line = line.into();
-        Self { line, weight }
+        Self {
+            line,
+            weight,
+            takes_a_seed: false,
+        }
+    }
+
+    /// A move of chance that has too many outcomes to list.
+    pub fn seeded(line: impl Into<String>) -> Self {
+        Self {
+            takes_a_seed: true,
+            ..Self::new(line, 1)
+        }
     }
 }

@@ -3,6 +3,7 @@
 use super::event::{Cause, Event, Flow};
 use super::number::Num;
 use super::pile::Zone;
+use super::table::Readiness;
 use super::table::{Arrangement, Given, Mark, Place, Purpose, Stage, Step, Table};
 use super::vocabulary::Happening;
 use crate::engine::{Description, PieceId, Seat, Seats, yes_no};
@@ -138,6 +139,7 @@ impl Describer<'_> {
 
     fn text(&self, event: &Event) -> String {
         match *event {
+            Event::ClockSet { turn: 0, .. } => "The game is being set up.".to_owned(),
             Event::ClockSet {
                 turn,
                 active,
@@ -204,6 +206,15 @@ impl Describer<'_> {
                 "{}'s Used Pile goes under the Reserve Deck.",
                 self.name(seat)
             ),
+            Event::Started { seat, role, .. } => format!("{} reveals the {role}.", self.name(seat)),
+            Event::Readied {
+                seat,
+                readiness: Readiness::Ready,
+            } => format!("{} is ready.", self.name(seat)),
+            Event::Readied { seat, .. } => {
+                format!("{} has no more starting cards.", self.name(seat))
+            }
+            Event::GameBegan { first } => format!("{} goes first.", self.name(first)),
             Event::TurnBegan => format!("{}'s turn begins.", self.name(self.table.active.other())),
             Event::ForceMoved { seat, flow, count } => self.flow(seat, flow, count),
             Event::CardMoved { piece, to, cause } => {
@@ -351,6 +362,7 @@ impl Describer<'_> {
             Flow::Activate | Flow::ActivateByText => format!("{name} activates {count} Force."),
             Flow::Use => format!("{name} uses {count} Force."),
             Flow::Draw => format!("{name} draws {count} into hand."),
+            Flow::StartingHand => format!("{name} draws a starting hand of {count}."),
             Flow::DrawByText => format!("{name} draws {count} from the Reserve Deck."),
             Flow::Destiny => {
                 let top = self.table.pile(seat, Zone::Reserve).top();

@@ -7,6 +7,7 @@ use super::number::Num;
 use super::pile::Zone;
 use super::table::{Action, Draw, Given, Invocation, Lasting, Mark, Occurrence, Outcome};
 use super::table::{Arrangement, Note, Place, Stage, Step};
+use super::table::{Readiness, StartsAs};
 use super::tally::Tally;
 use super::vocabulary::{Destination, Happening, Phase};
 
@@ -26,6 +27,7 @@ pub enum Flow {
     ActivateByText,
     /// A card's text draws from the Reserve Deck.
     DrawByText,
+    StartingHand,
 }
 
 impl Flow {
@@ -34,7 +36,7 @@ impl Flow {
             Self::Activate | Self::ActivateByText => (Zone::Reserve, Zone::Force),
             Self::Use => (Zone::Force, Zone::Used),
             Self::Draw => (Zone::Force, Zone::Hand),
-            Self::DrawByText => (Zone::Reserve, Zone::Hand),
+            Self::DrawByText | Self::StartingHand => (Zone::Reserve, Zone::Hand),
             Self::Destiny => (Zone::Reserve, Zone::Used),
             Self::Lose(from) => (from, Zone::Lost),
             Self::Retrieve => (Zone::Lost, Zone::Used),
@@ -138,6 +140,21 @@ pub enum Event {
         seat: Seat,
     },
     TurnBegan,
+    /// A seat reveals a starting card, or a judge says which its starting location was.
+    Started {
+        seat: Seat,
+        role: StartsAs,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        location: Option<PieceId>,
+    },
+    Readied {
+        seat: Seat,
+        readiness: Readiness,
+    },
+    /// The game has been set up, and this seat is about to take the first turn.
+    GameBegan {
+        first: Seat,
+    },
     ForceMoved {
         seat: Seat,
         flow: Flow,

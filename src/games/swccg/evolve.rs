@@ -69,6 +69,20 @@ impl Table {
             }
             Event::PhaseBegan { phase } => self.begin_phase(phase),
             Event::Recirculated { seat } => self.recirculate(seat),
+            Event::Started {
+                seat,
+                role,
+                location,
+            } => {
+                let start = &mut self.players[seat.index()].start;
+                start.played.push(role);
+                start.location = location.or(start.location);
+            }
+            Event::Readied { seat, readiness } => {
+                self.players[seat.index()].start.readiness = readiness
+            }
+            // The turn that begins next passes to the other seat.
+            Event::GameBegan { first } => self.active = first.other(),
             Event::TurnBegan => {
                 self.end_turn();
                 (self.turn, self.active) = (self.turn.saturating_add(1), self.active.other());
@@ -209,7 +223,9 @@ impl Table {
         }
         (self.turn, self.active, self.phase) = (turn, active, phase);
         self.say = Say::to(priority);
-        self.miss_start_of_phase();
+        if turn > 0 {
+            self.miss_start_of_phase();
+        }
     }
 
     fn miss_start_of_phase(&mut self) {

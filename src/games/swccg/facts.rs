@@ -20,7 +20,7 @@ pub fn fact(b: &Board, name: &str, words: &mut Words) -> Result<String, Unanswer
     rules::flag_impossible(b);
     let value = match name {
         "priority" => seat_or_none(b.table.to_act()),
-        "segment" => b.table.phase.to_string(),
+        "segment" => b.table.segment().to_owned(),
         "winner" => seat_or_none(winner(b, words.optional_term())?),
         "count" => {
             let seat = b.cx.seats().read(words.term("a seat")?)?;

@@ -23,12 +23,15 @@ pub const INFO: RulesetInfo = RulesetInfo {
     title: "Star Wars CCG",
     revision: 2,
     seats: &["dark", "light"],
-    segments: &["activate", "control", "deploy", "battle", "move", "draw"],
+    segments: &[
+        "start", "activate", "control", "deploy", "battle", "move", "draw",
+    ],
     zones: &[
         "hand", "reserve", "force", "used", "lost", "table", "stacked", "out", "outside",
     ],
     kinds: || Kind::VARIANTS.iter().map(|&kind| kind.to_owned()).collect(),
     verbs: &[
+        seat("start", "CARD"),
         seat("activate", "[N]"),
         seat("drain", "LOCATION"),
         seat(
@@ -56,7 +59,7 @@ pub const INFO: RulesetInfo = RulesetInfo {
         (Actor::Chance, Usage::new("choose", "CARD...")),
     ],
     other_keys: &[
-        ("deploy lose play destiny draw", "id"),
+        ("deploy lose play destiny draw start", "id"),
         ("drain battle", "at"),
         ("deploy play", "from"),
         ("move", "on parsec"),
@@ -123,6 +126,11 @@ pub const INFO: RulesetInfo = RulesetInfo {
             "presence-needed-until",
             OptionKind::OneOf(&["power", "damage"]),
             "the segment before which a loss of presence ends a battle",
+        ),
+        option(
+            "starting-hand",
+            OptionKind::Whole(0, 1000),
+            "the cards that a player draws as the game starts",
         ),
         option(
             "deck-size",
@@ -199,6 +207,7 @@ pub mod rule {
     pub const SECTORS: &str = "swccg.sectors";
     pub const SEGMENTS: &str = "swccg.battle-segments";
     pub const SHUTTLING: &str = "swccg.shuttling";
+    pub const STARTING: &str = "swccg.starting-the-game";
     pub const TOTAL_POWER: &str = "swccg.total-power";
     pub const TRANSFER: &str = "swccg.transferring";
     pub const UNDERCOVER: &str = "swccg.undercover";

@@ -103,7 +103,7 @@ impl Ruleset for Swccg {
     fn clock(table: &Table) -> Clock {
         Clock {
             turn: table.turn,
-            segment: table.phase.into(),
+            segment: table.segment(),
             active: Some(table.active),
             priority: table.to_act(),
         }
@@ -169,7 +169,12 @@ impl Ruleset for Swccg {
             .last()
             .map(|it| deck::format::import(it, &tables))
             .transpose()?;
-        Ok((import::read_cards(&tables)?, formats.unwrap_or_default()))
+        let cards = import::read_cards(&tables)?;
+        let shields = deck::shield_lists(&cards);
+        Ok((
+            cards,
+            formats.into_iter().flatten().chain(shields).collect(),
+        ))
     }
 
     fn compile_card(card: &Card, script: Option<&Version>) -> Result<Wordings, String> {
@@ -190,6 +195,14 @@ impl Ruleset for Swccg {
 
     fn deck_cards(cx: &Cx, list: &SourceFile) -> Result<Vec<(Name, usize)>, cards::InputError> {
         deck::cards(cx, list)
+    }
+
+    fn start_from_decks(
+        cx: &Cx,
+        lists: &[SourceFile],
+        format: Option<&str>,
+    ) -> Result<String, cards::InputError> {
+        deck::start::start(cx, lists, format)
     }
 
     fn check_deck(

@@ -43,6 +43,8 @@ pub enum Drawn {
 
 #[derive(Clone)]
 pub enum Verb {
+    /// A starting card, as the game is set up.
+    Start(Held),
     Activate(usize),
     Drain(PieceId),
     Deploy(Deployment),
@@ -204,6 +206,10 @@ fn of_seat(
     words: &mut Words,
 ) -> Result<Verb, InputError> {
     Ok(match verb {
+        "start" => {
+            let (term, printing) = (words.term("a card")?, words.option("id")?);
+            Verb::Start(b.held(seat, Zone::Reserve, term, printing)?)
+        }
         "activate" => Verb::Activate(words.optional_term().map_or(Ok(1), count)?),
         "draw" => Verb::Draw(words.optional_term().map_or(Ok(1), count)?),
         "drain" => Verb::Drain(location(b, words)?),

@@ -8,6 +8,7 @@ use super::number::Num;
 use super::pile::{LARGEST_PILE, Zone};
 use super::printed::Kind;
 use super::rules;
+use super::table::StartsAs;
 use super::table::{Arrangement, Given, Immunity, Mark, Place, Position};
 use super::vocabulary::{Figure, Phase};
 use crate::engine::{PieceId, Seat, Stated, Words, choice, number, truth, unknown};
@@ -30,12 +31,16 @@ fn clock(play: &mut Play, words: &mut Words) -> Result<(), InputError> {
     let seats = play.cx.seats();
     let term = words.required("turn")?;
     let turn: u32 = number(term)?;
-    if turn == 0 {
-        return Err(term.error("turns are counted from 1"));
-    }
     let active = words.parsed("seat", |it| seats.read(it))?;
-    let active = active.unwrap_or(Seat(u8::from(turn.is_multiple_of(2))));
-    let phase: Phase = choice(words.required("segment")?, "segment")?;
+    let active = active.unwrap_or(Seat(u8::from(turn > 0 && turn.is_multiple_of(2))));
+    let segment = words.required("segment")?;
+    let phase: Phase = match (turn, segment.text.eq_ignore_ascii_case("start")) {
+        (0, true) => Phase::Activate,
+        (0, false) | (_, true) => {
+            return Err(term.error("turns are counted from 1; turn=0 goes with segment=start"));
+        }
+        _ => choice(segment, "segment")?,
+    };
     let priority = words.parsed("priority", |it| seats.read(it))?;
     play.emit(Event::ClockSet {
         turn,
@@ -309,6 +314,14 @@ fn set_piece(play: &mut Play, subject: &Term, words: &mut Words) -> Result<(), I
         play.emit(Event::Linked { piece: id, cards });
     }
     notes(play, seat, Some(id), words)?;
+    if words.parsed("starting", truth)? == Some(true) {
+        let (role, location) = (StartsAs::Location, Some(id));
+        play.emit(Event::Started {
+            seat,
+            role,
+            location,
+        });
+    }
     piece_facts(words)?
         .iter()
         .for_each(|it| play.emit(it.about(id)));

@@ -8,6 +8,7 @@ use super::create::fresh_id;
 use super::notation::Parsed;
 use crate::cards::SourceFile;
 use crate::engine::{AnyRuleset, Game, Simulation, Standpoint, Tally};
+use crate::service::cards::position_and_moves;
 use crate::service::editions::Lookup;
 use crate::service::method::Replies;
 use crate::service::{Caller, Error, Result, Service};
@@ -100,7 +101,13 @@ fn deal(
     let lists: Vec<_> = lists
         .map(|deck| SourceFile::new(deck.name.clone(), deck.text.clone()))
         .collect();
+    // A deck may be of any size, but a card that no table has could never be played.
+    for list in &lists {
+        rules.check_deck(&edition, list, None)?;
+    }
     let lines = rules.start_from_decks(&edition, &lists, None)?;
+    // Simulated players make the opening moves themselves.
+    let lines = position_and_moves(&lines).0.join("\n");
     Ok(Some(api::File {
         name: "the dealt decks".to_owned(),
         text: format!("[Game \"{name}\"]\n{lines}"),

@@ -17,6 +17,7 @@ mod printed;
 mod relations;
 mod scope;
 mod script_names;
+mod start;
 mod states;
 mod titles;
 

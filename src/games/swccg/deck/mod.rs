@@ -3,20 +3,24 @@
 mod construction;
 pub mod format;
 mod list;
+pub mod start;
 
 use itertools::Itertools;
+use serde::Deserialize;
 
 use self::format::Format;
 use self::list::{Entry, Part};
 use super::Cx;
 use super::card::Wordings;
 use super::vocabulary::Side;
-use crate::cards::{InputError, SourceFile};
-use crate::engine::{Known, Name, Row, Sheet};
+use crate::cards::{Card, InputError, SourceFile};
+use crate::engine::{Known, Name, Row, Seat, Sheet};
 use crate::record::Term;
 
 /// A list may hold a few cards that the tables lack. One with this many is refused.
 const TOO_MANY_UNKNOWN: usize = 8;
+
+const SHIELD: &str = "defensive shield";
 
 struct Deck<'e> {
     side: Side,
@@ -43,7 +47,42 @@ impl Stock<'_> {
 }
 
 fn is_shield(card: &Known<Wordings>) -> bool {
-    card.row.kind.eq_ignore_ascii_case("defensive shield")
+    card.row.kind.eq_ignore_ascii_case(SHIELD)
+}
+
+/// The attachments that list each side's Defensive Shields, so that they are found without reading every card.
+pub fn shield_lists(cards: &[Card]) -> [SourceFile; 2] {
+    Seat::BOTH.map(|seat| {
+        let is_own = |it: &&Card| {
+            it.facts
+                .get("side")
+                .and_then(|it| Side::deserialize(it).ok())
+                .unwrap_or_default()
+                .seat()
+                == seat
+        };
+        let shields = cards
+            .iter()
+            .filter(|it| it.kind.eq_ignore_ascii_case(SHIELD))
+            .filter(is_own);
+        SourceFile::new(
+            shield_list(seat),
+            shields
+                .unique_by(|it| &it.id)
+                .map(|it| &it.title)
+                .join("\n"),
+        )
+    })
+}
+
+pub fn shield_titles<'e>(cx: &Cx<'e>, seat: Seat) -> impl Iterator<Item = &'e str> + use<'e> {
+    cx.attachment(&shield_list(seat))
+        .into_iter()
+        .flat_map(|it| it.text.lines())
+}
+
+fn shield_list(seat: Seat) -> String {
+    format!("shields/{}", seat.index())
 }
 
 /// The format of this name. An error is laid at the list's door.

@@ -2,7 +2,7 @@
 
 use super::findings::{board, identify_at};
 use super::machine::{self, Answer};
-use super::{destiny, drain, fight, leaving, life_force, moment, phases, triggers};
+use super::{destiny, drain, fight, leaving, life_force, moment, phases, starting, triggers};
 use crate::engine::Seat;
 use crate::games::swccg::Play;
 use crate::games::swccg::event::{Cause, Event};
@@ -19,6 +19,7 @@ pub fn advance(play: &mut Play) {
         let went_on = match play.table().step() {
             _ if play.table().drained_of_life().is_some() => false,
             Some((seat, step)) => advance_step(play, seat, step),
+            None if play.table().turn == 0 => triggers::force_one(play) || starting::advance(play),
             None => triggers::force_one(play) || advance_segment(play),
         };
         if !went_on {
@@ -61,6 +62,8 @@ fn advance_step(play: &mut Play, seat: Seat, step: Step) -> bool {
             play.emit(Event::StepClosed);
             phases::next(play);
         }
+        // No Force is lost while the game is set up.
+        Step::Loss(_) if play.table().turn == 0 => play.emit(Event::StepClosed),
         Step::Loss(0) => {
             let about = play.table().stack.last().and_then(|it| it.about.clone());
             play.emit(Event::StepClosed);

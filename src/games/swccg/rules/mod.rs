@@ -36,6 +36,7 @@ mod piles;
 mod prisoners;
 mod replacing;
 mod searching;
+mod starting;
 mod terms;
 mod terrain;
 mod transfer;
@@ -55,9 +56,11 @@ pub use force::generation;
 pub use impossible::flag_impossible;
 pub use leaving::relocate;
 pub use locations::{arrange, attach};
-pub use moment::ready_actions;
+pub use moment::{action_of, answers, is_open, ready_actions, with_targets};
+pub use offers::places as offered_places;
 pub use piles::{must_lose, uncounted};
 pub use prisoners::hand_over;
+pub use starting::starts_as;
 pub use turn::{awaited, next_pass};
 
 use std::borrow::Cow;
@@ -110,7 +113,11 @@ fn check_verb(b: &Board, seat: Seat, verb: &Verb) {
     if let Some((of, offer)) = offers::awaiting(b, seat, verb) {
         return offers::check(b, of, offer, verb);
     }
+    if b.table.turn == 0 && starting::check_move(b, seat, verb) {
+        return;
+    }
     match *verb {
+        Verb::Start(ref card) => starting::check(b, seat, card),
         Verb::Activate(count) => force::check_activate(b, seat, count),
         Verb::Drain(at) => drain::check(b, seat, at),
         Verb::Deploy(ref deployment) => deploy::check(b, seat, deployment),
@@ -161,6 +168,8 @@ fn enact_verb(play: &mut Play, seat: Seat, verb: &Verb) {
         return offers::enact(play, verb);
     }
     match *verb {
+        Verb::Start(ref card) => starting::enact(play, seat, card),
+        Verb::Draw(_) if play.table().turn == 0 => starting::draw(play, seat),
         Verb::Activate(count) => force::activate(play, seat, count),
         Verb::Drain(at) => drain::enact(play, seat, at),
         Verb::Deploy(ref deployment) => deploy::enact(play, seat, deployment),

@@ -56,6 +56,7 @@ pub fn lends_a_card(script: &Script) -> bool {
 pub fn is_timely(b: &Board, seat: Seat, timing: Timing) -> bool {
     let stage = b.table.fight().map(|battle| battle.stage);
     b.table.stack.is_empty()
+        && b.table.turn > 0
         && match timing {
             Timing::Weapons => stage == Some(Stage::Weapons),
             Timing::Damage => stage == Some(Stage::Damage),

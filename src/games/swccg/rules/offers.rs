@@ -184,7 +184,7 @@ fn terms(b: &Board, of: &Invocation, offer: &Offer) -> Terms {
         .as_ref()
         .map(|it| b.scope_of(of).amount(it));
     Terms {
-        free: offer.terms.free,
+        free: offer.terms.free || b.table.turn == 0,
         added: added.and_then(|it| b.cx.known(it)).unwrap_or_default(),
         source: Some(of.card),
         react: offer.terms.react,

@@ -84,7 +84,7 @@ pub fn begin_turn(play: &mut Play) {
 
 /// Takes an action of this phase, after ending any that come before it.
 pub fn act_in(play: &mut Play, seat: Seat, phase: Phase) {
-    while seat == play.table().active && play.table().phase < phase {
+    while seat == play.table().active && play.table().turn > 0 && play.table().phase < phase {
         let before = play.table().phase;
         next(play);
         if play.table().phase == before {

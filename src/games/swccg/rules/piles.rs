@@ -38,10 +38,21 @@ pub fn uncounted(b: &Board, seat: Seat, zone: Zone) -> Gap {
 }
 
 pub fn can_use(b: &Board, seat: Seat, cost: Num) -> bool {
-    cost <= Num::ZERO || holds(b, rule::USING_FORCE, seat, Zone::Force, cost.cards())
+    cost <= Num::ZERO
+        || b.table.turn == 0
+        || holds(b, rule::USING_FORCE, seat, Zone::Force, cost.cards())
 }
 
+/// No Force is activated, used or lost while the game is set up.
 pub fn flow(play: &mut Play, seat: Seat, flow: Flow, count: usize) {
+    if play.table().turn == 0
+        && matches!(
+            flow,
+            Flow::Activate | Flow::ActivateByText | Flow::Use | Flow::Lose(_)
+        )
+    {
+        return;
+    }
     let count = (play.table().pile(seat, flow.ends().0).count()).map_or(count, |it| it.min(count));
     if count > 0 {
         play.emit(Event::ForceMoved { seat, flow, count });

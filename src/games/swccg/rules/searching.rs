@@ -71,7 +71,8 @@ pub fn finish(play: &mut Play, of: &Invocation, selection: &Selection, has_found
             .as_ref()
             .and_then(|it| b.scope_of(of).amount(it).ok());
         look(play, of, (seat, zone), top.map(|it| it.cards()));
-        if is_whole {
+        // While the game is set up, a deck is shuffled once, at the end.
+        if is_whole && play.table().turn > 0 {
             shuffle(play, seat, zone);
         }
     }

@@ -61,7 +61,8 @@ pub fn awaited(b: &Board) -> String {
             Stage::Destiny(kind, _) => format!("{name} draws {kind} next."),
             stage => format!("{name} has the next action of the {}.", stage.segment()),
         },
-        (None, None) => format!("{name} has the next action of the {} phase.", b.table.phase),
+        (None, None) if b.table.turn == 0 => "The game is being set up: each player may `start` their starting cards, and then `draw` a hand.".to_owned(),
+(None, None) => format!("{name} has the next action of the {} phase.", b.table.phase),
     }
 }
 
@@ -192,7 +193,7 @@ pub fn next_pass(b: &Board, purpose: Purpose) -> Option<Seat> {
             _ => true,
         },
         (None, Some(_)) => true,
-        (None, None) => table.say.passes == 0,
+        (None, None) => table.say.passes == 0 && table.turn > 0,
     };
     table.to_act().filter(|_| may_pass)
 }

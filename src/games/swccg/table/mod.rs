@@ -5,6 +5,7 @@ mod invocation;
 mod lasting;
 mod layout;
 mod piece;
+mod start;
 mod step;
 
 pub use battle::{Battle, DestinyKind, Immunity, Judged, Outcome, Stage, Totals};
@@ -13,6 +14,7 @@ pub use lasting::{Kept, Lasting, Note, Until};
 
 pub use layout::{Arrangement, Layout, Position};
 pub use piece::{Mark, Piece, Place, Role};
+pub use start::{Readiness, Start, StartsAs};
 pub use step::{Draw, Given, Pending, Purpose, Say, Sequel, Step, Use};
 
 use std::collections::BTreeSet;
@@ -28,6 +30,7 @@ pub struct Player {
     /// The Force activated in this turn's activate phase, and the most that may be.
     pub activated: usize,
     pub generation: Option<usize>,
+    pub start: Start,
 }
 
 impl Default for Player {
@@ -39,6 +42,7 @@ impl Default for Player {
             }),
             activated: 0,
             generation: None,
+            start: Start::default(),
         }
     }
 }
@@ -149,6 +153,23 @@ impl Table {
     /// The pieces that are in no pile or hand, in order.
     pub fn laid_out(&self) -> impl Iterator<Item = (PieceId, &Piece)> + Clone {
         self.loose.iter().map(|&id| (id, &self.pieces[id]))
+    }
+
+    /// The phase or, in turn 0, the setting up of the game.
+    pub fn segment(&self) -> &'static str {
+        if self.turn == 0 {
+            "start"
+        } else {
+            self.phase.into()
+        }
+    }
+
+    /// Whether a card was its owner's starting location, if that is known.
+    pub fn was_starting_location(&self, id: PieceId) -> Option<bool> {
+        let start = &self.players[self.pieces[id].owner.index()].start;
+        let is_known =
+            self.turn == 0 || start.readiness == Readiness::Ready || start.location.is_some();
+        is_known.then_some(start.location == Some(id))
     }
 
     /// Whose action it is, in the innermost thing under way.

@@ -1,8 +1,12 @@
-//! Tournament decks: their construction, and formats.
+//! Tournament decks: their construction, formats, and random play between them.
+
+use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::reference::current;
 use crate::cards::SourceFile;
-use crate::record::Verdict;
+use crate::engine::{self, Game, Standpoint};
+use crate::record::{self, Statement, Verdict};
 use crate::testing::{self, Table};
 
 /// The verdict on a list, and its reason.
@@ -93,4 +97,82 @@ fn a_game_in_a_format_refuses_a_card_from_outside_it() {
              ? dark deploy Sandtrooper at=@sea => {verdict}"
         ));
     }
+}
+
+/// The titles of the cards of both decks, wherever they are. Shields come from outside them.
+fn deck_cards(table: &Table, game: &dyn Game) -> Vec<String> {
+    let edition = table.catalogue.latest();
+    let is_shield = |title: &str| {
+        let printings = table.rules.cards(&edition, title).unwrap();
+        printings.iter().any(|it| it.kind == "Defensive Shield")
+    };
+    let pieces = game.view(&Standpoint::official()).unwrap().pieces;
+    assert!(pieces.iter().map(|it| it.id).all_unique());
+    let titles = pieces.into_iter().map(|it| it.title);
+    titles.filter(|it| !is_shield(it)).sorted().collect()
+}
+
+/// `GAVEL_TEST_GAMES` asks for more games.
+#[test]
+fn random_games_between_tournament_decks_end_with_every_card_and_a_sound_log() {
+    let Some(table) = current() else { return };
+    let edition = table.catalogue.latest();
+    let mut lists = tournament_lists();
+    lists.retain(|it| checked(table, &it.text, None).is_ok());
+    let (dark, light): (Vec<_>, Vec<_>) = lists
+        .into_iter()
+        .partition(|it| it.name.starts_with("dark"));
+    let games = std::env::var("GAVEL_TEST_GAMES").map_or(2, |it| it.parse().unwrap());
+    let tallies = (0..games).into_par_iter().map(|n: usize| {
+        let pair = [
+            &dark[n % dark.len()],
+            &light[(n + n / dark.len()) % light.len()],
+        ]
+        .map(Clone::clone);
+        let names = format!("game {n}, {} against {}", pair[0].name, pair[1].name);
+        let lines = table.rules.start_from_decks(&edition, &pair, None).unwrap();
+        let mut record = record::parse(&format!("[Game \"swccg\"]\n{lines}")).unwrap();
+        (record.lines).retain(|it| !matches!(it.statement, Statement::Move { .. }));
+        let play = |moves| {
+            let simulation = engine::Simulation {
+                moves,
+                options_every: None,
+            };
+            let played = simulation.run(
+                table.rules,
+                Some(&record),
+                None,
+                (1, n as u64),
+                &table.catalogue,
+            );
+            played.unwrap_or_else(|error| panic!("{names}: {error}"))
+        };
+        let (game, tally) = play(5_000);
+        let view = game.view(&Standpoint::official()).unwrap();
+        assert!(
+            view.outcome.is_some(),
+            "{names} stops at {:?}",
+            view.awaited
+        );
+        assert_eq!(
+            deck_cards(table, &*game),
+            deck_cards(table, &*play(0).0),
+            "{names}"
+        );
+        let entries = game.encode(2);
+        let bodies = entries.iter().map(|entry| &entry.body[..]).collect_vec();
+        let mut again = table
+            .rules
+            .new_game(game.history().setup.tags.clone(), edition.clone())
+            .unwrap();
+        assert_eq!(
+            again.recheck(&bodies, &table.catalogue).unwrap().failure,
+            None,
+            "{names}"
+        );
+        assert!(again.same_table(&*game), "{names}");
+        (tally.moves, tally.judged)
+    });
+    let (moves, judged) = tallies.reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
+    println!("Of {moves} moves in {games} games, {judged} needed a judge.");
 }
