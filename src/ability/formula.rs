@@ -61,6 +61,8 @@ pub struct Formula<Q: Quotes> {
     pub answers_self: bool,
     /// It asks in which zone that card is.
     pub asks_own_zone: bool,
+    /// Every name and word in it.
+    words: Box<[Box<str>]>,
     traits: Vec<(String, Q::Trait)>,
     requirements: Vec<(String, Q::Requirement)>,
 }
@@ -74,6 +76,10 @@ impl<Q: Quotes> Formula<Q> {
             asks_own_zone: bare.contains("self.zone=="),
             singles_out_self: expression.equates(["it", "self"]),
             expression,
+            words: (source.split(|it: char| !it.is_alphanumeric() && it != '_'))
+                .filter(|it| it.len() > 2)
+                .map(Box::from)
+                .collect(),
             fraction: None,
             traits: Vec::new(),
             requirements: Vec::new(),
@@ -90,6 +96,11 @@ impl<Q: Quotes> Formula<Q> {
             }
         }
         Ok(formula)
+    }
+
+    /// Whether it uses this name, of three letters or more.
+    pub fn names(&self, name: &str) -> bool {
+        self.words.iter().any(|it| **it == *name)
     }
 
     pub fn quoted_trait(&self, text: &str) -> Option<&Q::Trait> {

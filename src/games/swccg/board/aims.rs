@@ -63,12 +63,31 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         self.place(card).is_in_play() && self.is_canceled_for(card, self.player(card, script))
     }
 
-    /// As [`Board::is_silenced`], or it is on an unpiloted craft and does more than deploy a card.
+    /// As [`Board::is_silenced`], or it is on an unpiloted craft and is not about deploying, moving,
+    /// flipping or upkeep.
     pub fn is_idle(&self, card: PieceId, script: &Script) -> bool {
-        let deploys = || script.own_acts().any(|it| matches!(it, OwnAct::Deploy(_)));
-        let is_upkeep = script.on == Trigger::EndOfTurn;
+        let needs_no_pilot = |act: &Act| {
+            matches!(
+                act,
+                Act::Relocate { .. } | Act::Flip(_) | Act::Own(OwnAct::Deploy(_) | OwnAct::Move(_))
+            )
+        };
+        let is_grounded = || script.on != Trigger::EndOfTurn && !script.acts().any(needs_no_pilot);
         self.is_silenced(card, script)
-            || self.place(card).is_in_play() && self.is_unpiloted(card) && !deploys() && !is_upkeep
+            || self.place(card).is_in_play() && self.is_unpiloted(card) && is_grounded()
+    }
+
+    /// Whether the draws of an action are compared with this figure of some card, such as `ability`.
+    pub fn is_drawn_against(&self, action: Action, figure: &str) -> bool {
+        let mut steps = self.script(action).into_iter().flat_map(|it| &it.ops);
+        steps.any(|op| match op {
+            Op::Try(test, _) => test
+                .against
+                .as_ref()
+                .map_or(figure == "defense", |it| it.names(figure)),
+            Op::JumpUnless(condition, _) => condition.names("drawn") && condition.names(figure),
+            _ => false,
+        })
     }
 
     /// Whether an action that is being answered is immune to the card of this title.

@@ -113,6 +113,10 @@ impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
                 let now = now.map(|it| it.value()).transpose()?;
                 self.whole(now.or(about.amount).unwrap_or_default())?
             }
+            ("against", [Value::Text(figure)]) => match self.draw_in_question() {
+                Some((_, Purpose::Test(action))) => board.is_drawn_against(action, figure).into(),
+                _ => false.into(),
+            },
             ("safe_from", [Value::Text(title)]) => board.is_safe_from(about, title).into(),
             _ => about.in_battle.into(),
         })

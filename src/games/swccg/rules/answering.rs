@@ -78,7 +78,15 @@ pub fn cancel(play: &mut Play, of: &Invocation) -> Result<(), Gap> {
                 announce_canceled(play, of, at, "drain");
             }
         }
-        (Some(to @ (Happening::Targeting | Happening::Signal | Happening::AboutToBeHit)), _) => {
+        (
+            Some(
+                to @ (Happening::Targeting
+                | Happening::Signal
+                | Happening::AboutToBeHit
+                | Happening::Using),
+            ),
+            _,
+        ) => {
             if close_window(play, to) {
                 remove(play, is_script_of(about.source));
             }

@@ -258,6 +258,7 @@ pub fn of_action(b: &Board, of: &Invocation, script: &Script) -> Occurrence {
 pub fn announce(play: &mut Play, of: &Invocation, script: &Script) {
     let happening = match script.on {
         Trigger::Fire => Happening::Targeting,
+        Trigger::Use if of.bound.target.is_some() || of.step > 0 => Happening::Using,
         Trigger::Play if play.table().pieces[of.card].place == Place::Playing => Happening::Played,
         _ => return,
     };

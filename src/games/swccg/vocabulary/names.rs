@@ -172,6 +172,7 @@ pub const OWN: OwnNames = OwnNames {
         Member::field("target", CARD, "what that was aimed at"),
         count("amount", "the value drawn, or the Force in question"),
         Member::field("word", Type::Text, "its kind"),
+        is("against", "whether the destiny is compared with this figure of a card"),
         is("safe_from", "whether the action is immune to this card"),
     ],
 };

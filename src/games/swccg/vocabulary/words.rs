@@ -316,6 +316,8 @@ pub enum Happening {
     Captured,
     #[strum(to_string = "a weapon targets a card")]
     Targeting,
+    #[strum(to_string = "a card on the table is used on a target")]
+    Using,
     #[strum(to_string = "a destiny is about to be drawn")]
     AboutToDraw,
     #[strum(to_string = "Force must be lost")]
@@ -371,6 +373,7 @@ impl Happening {
                 | AboutToBeLost
                 | AboutToBeHit
                 | Self::DestiniesDrawn
+                | Self::Using
         )
     }
 }
