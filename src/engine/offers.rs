@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use rand::RngExt;
 
 use super::game_state::GameState;
+use super::moves::Tried;
 use super::written::Written;
 use super::{By, Cx, Dice, Failure, Offer, Purpose, Reader, Ruleset, budget, check_wanted, moves};
 use crate::record::{self, InputError, Statement, Verdict};
@@ -14,13 +15,13 @@ use crate::record::{self, InputError, Statement, Verdict};
 const FORESIGHT: usize = 16;
 
 /// The author and verdict of a candidate, unless it cannot be read on this table.
-fn judge<R: Ruleset>(cx: &Cx<R>, table: &R::Table, line: &Statement) -> Option<(By, Verdict)> {
+fn judge<R: Ruleset>(cx: &Cx<R>, table: &R::Table, line: &Statement) -> Option<(By, Tried<R>)> {
     let Statement::Move { by, verb, args } = line else {
         return None;
     };
     let written = Written::new(cx, by, verb, args).ok()?;
     let tried = moves::budgeted(false, || moves::sound_out(cx, table, written)).ok()?;
-    Some((written.by, tried.verdict()))
+    Some((written.by, tried))
 }
 
 /// Does work that decides many moves, unless it takes more than its budget.
@@ -44,7 +45,8 @@ pub(super) fn offers<R: Ruleset>(cx: &Cx<R>, table: &R::Table) -> Result<Vec<Off
             if listed.contains(&line) {
                 continue;
             }
-            let (seat, verdict) = match judge(cx, &table, &statement) {
+            let judged = judge(cx, &table, &statement).map(|(by, tried)| (by, tried.verdict()));
+            let (seat, verdict) = match judged {
                 None | Some((_, Verdict::Illegal)) => continue,
                 Some((By::Seat(seat), verdict)) => (Some(seat), verdict),
                 Some((_, verdict)) => (None, verdict),
@@ -104,9 +106,16 @@ impl<R: Ruleset> GameState<R> {
             }
             total -= u64::from(chosen.weight);
             let statement = record::parse_line(&chosen.line)?.statement;
-            match judge(&cx, &self.table, &statement) {
-                Some((_, Verdict::Legal)) => return Ok(vec![statement]),
-                Some((_, Verdict::NeedsJudge)) => undecided = undecided.or(Some(statement)),
+            let Some((_, tried)) = judge(&cx, &self.table, &statement) else {
+                continue;
+            };
+            match tried.verdict() {
+                Verdict::Legal => return Ok(vec![statement]),
+                Verdict::NeedsJudge if R::SIMULATES_DOUBTFUL_MOVES && tried.ruled.is_legal() => {
+                    undecided = Some(statement);
+                    break;
+                }
+                Verdict::NeedsJudge => undecided = undecided.or(Some(statement)),
                 _ => {}
             }
         }

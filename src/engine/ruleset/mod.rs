@@ -73,6 +73,10 @@ pub trait Ruleset: Sized + 'static {
     /// Whether working out the results of one of its own candidates can show it to be illegal.
     const RESULTS_CAN_REFUSE: bool = true;
 
+    /// Whether a simulated player also makes moves that only unread text puts in doubt, and has a
+    /// judge allow them. Otherwise a judge is asked only when no move is legal.
+    const SIMULATES_DOUBTFUL_MOVES: bool = false;
+
     /// Applies an event, consulting no ruling, card table, clock or random source.
     fn evolve(table: &mut Self::Table, event: &Self::Event);
 

@@ -91,6 +91,7 @@ impl Ruleset for Swccg {
     }
 
     const RESULTS_CAN_REFUSE: bool = false;
+    const SIMULATES_DOUBTFUL_MOVES: bool = true;
 
     fn evolve(table: &mut Table, event: &Event) {
         table.apply(event);

@@ -126,7 +126,13 @@ pub fn unknown_words(edition: &Edition, versions: &[Arc<Version>]) -> Vec<(Arc<V
     let index = LazyLock::new(|| Index::of(edition));
     let (mut faults, mut problems) = (HashMap::new(), Vec::new());
     for version in versions {
-        for (at, ability) in version.abilities.as_deref().into_iter().flatten().enumerate() {
+        for (at, ability) in version
+            .abilities
+            .as_deref()
+            .into_iter()
+            .flatten()
+            .enumerate()
+        {
             for word in uses(ability) {
                 let fault = (faults.entry(word)).or_insert_with_key(|it| index.as_ref()?.fault(it));
                 let problem = |fault| {

@@ -65,7 +65,7 @@ impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
         let (board, face) = (self.scope.board, self.scope.board.face(id));
         let figure = |figure| board.figure(id, figure).value();
         let there = |ask: &dyn Fn(PieceId) -> Result<Num, Gap>| {
-            board.location(id).map_or(Ok(Num::ZERO), ask)
+            board.place_of(id).map_or(Ok(Num::ZERO), ask)
         };
         Some(match name {
             "ability" => figure(Figure::Ability),
@@ -127,10 +127,7 @@ impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
             "deploys_free" => board.printed_cost(id)? == Num::ZERO && board.has_no_price(id)?,
             "deploys_on_table" => board.deploys_on_a_card(id, false)?,
             "deploys_on_card" => board.deploys_on_a_card(id, true)?,
-            "starting" => {
-                let why = format!("nobody has said whether {title} was a starting location");
-                return Err(self.scope.fault(&why));
-            }
+            "starting" => board.was_starting_location(id)?,
             // Only the tables of release 0.1.0 ask this, and they name no permanent weapons.
             "unknown_weapon" => {
                 let why = format!("the kind of {title}'s permanent weapon is not known");

@@ -10,7 +10,7 @@ use crate::games::swccg::text::holds_name;
 
 impl<'a, 'e: 'a> Board<'a, 'e> {
     /// A card's location. A location is its own, even in a pile.
-    fn place_of(&self, id: PieceId) -> Option<PieceId> {
+    pub fn place_of(&self, id: PieceId) -> Option<PieceId> {
         (self.location(id)).or((self.face(id).kind == Kind::Location).then_some(id))
     }
 

@@ -166,10 +166,12 @@ pub fn with_targets(b: &Board, action: Action, script: &Script) -> Vec<Action> {
     let invocation = invocation(b, action, script);
     let targets: Vec<_> = match &script.target {
         Some(selection) => {
-            let pool = b
-                .pool(b.scope_of(&invocation), selection)
-                .unwrap_or_default();
-            pool.into_iter().map(Some).collect()
+            // Most cards are ruled out by the selection alone, which is quicker to ask than `may_fit`.
+            let scope = b.scope_of(&invocation);
+            let pool = b.pool(scope, selection).unwrap_or_default().into_iter();
+            pool.filter(|&id| selection.fits(scope, id) != Ok(false))
+                .map(Some)
+                .collect()
         }
         None => vec![None],
     };
