@@ -106,6 +106,9 @@ pub enum Flow<V: Vocabulary> {
 #[serde(bound = "", deny_unknown_fields)]
 pub struct Alternative<V: Vocabulary> {
     pub word: String,
+    /// A pass takes it, if it is the first that is open.
+    #[serde(default)]
+    pub usual: bool,
     pub when: Option<Formula<V>>,
     #[serde(default = "Vec::new", rename = "do")]
     pub effects: Vec<Effect<V>>,

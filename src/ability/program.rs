@@ -45,6 +45,7 @@ pub enum Op<V: Vocabulary> {
 #[derive(Clone, Debug)]
 pub struct Branch<V: Vocabulary> {
     pub word: String,
+    pub usual: bool,
     pub when: Option<Formula<V>>,
     pub start: usize,
 }
@@ -186,12 +187,18 @@ fn lay_options<V: Vocabulary>(
     let mut branches = Vec::new();
     for Alternative {
         word,
+        usual,
         when,
         effects,
     } in options
     {
         let start = ops.len();
-        branches.push(Branch { word, when, start });
+        branches.push(Branch {
+            word,
+            usual,
+            when,
+            start,
+        });
         lay(ops, effects);
         exits.push(reserve(ops));
     }

@@ -13,7 +13,9 @@ use crate::games::swccg::vocabulary::{Act, Happening, Offer, OwnAct, Script, Sel
 impl<'a, 'e: 'a> Board<'a, 'e> {
     /// Whose text an ability is: on a location, the player whose half it is printed on.
     pub fn player(&self, card: PieceId, script: &Script) -> Seat {
-        script.half.map_or(self.owner(card), |side| side.seat())
+        script
+            .half
+            .map_or(self.owner(card), |half| self.facing(card, half))
     }
 
     pub fn script(&self, action: Action) -> Option<&'e Script> {
@@ -194,6 +196,16 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             Op::Act(Act::Own(act)) => Some((invocation, act.offer()?)),
             _ => None,
         }
+    }
+
+    /// Whether a script waits for a word, and a pass takes the first on offer.
+    pub fn has_usual_answer(&self) -> bool {
+        let Some((of, Ask::Word { words, .. })) = self.table.running().zip(self.table.asked())
+        else {
+            return false;
+        };
+        let op = self.script(of.action()).and_then(|it| it.ops.get(of.step));
+        matches!(op, Some(Op::Choose(_, all)) if all.iter().any(|it| it.usual && words.first() == Some(&it.word)))
     }
 
     /// Whether that selection is a search of a pile.

@@ -20,7 +20,9 @@ impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
                 let which = which.ok_or_else(|| self.scope.fault("a trait must be quoted text"))?;
                 self.scope.has(id, which)?.into()
             }
-            (_, [Value::Text(text)]) => board.is_called(id, name, text)?.into(),
+            (_, [Value::Text(text)]) => board
+                .is_called(id, name, board.reworded(self.scope.card, text))?
+                .into(),
             ("distance", [other]) => self.whole(board.how_far(id, as_card(other))?)?,
             (_, [other]) => match as_card(other) {
                 Some(other) => board.is_in_relation(id, name, other)?.into(),

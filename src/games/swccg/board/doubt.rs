@@ -159,7 +159,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     }
 
     fn is_surely_canceled(&self, id: PieceId, half: Option<Side>) -> bool {
-        let seat = half.map_or(self.owner(id), Side::seat);
+        let seat = half.map_or(self.owner(id), |it| self.facing(id, it));
         self.is(id, Mark::BlownAway)
             || self.may_be_canceled()
                 && self.surely(|| Ok(self.is_canceled_for(id, seat) && !self.is_dormant(id)))
@@ -198,7 +198,7 @@ impl<'a, 'e: 'a> Surroundings<Words> for Board<'a, 'e> {
     }
 
     fn player(&self, id: PieceId, half: Option<Side>) -> Seat {
-        half.map_or(self.owner(id), Side::seat)
+        half.map_or(self.owner(id), |it| self.facing(id, it))
     }
 
     fn holds(

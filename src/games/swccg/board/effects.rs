@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::rewording::Imprint;
 use super::{Board, Query, Scope};
 use crate::ability::{self, Changes, Clause, Continuous, Formulas, Trigger, both};
 use crate::engine::{Gap, PieceId, Seat};
@@ -20,6 +21,7 @@ pub struct Origin<'a> {
     lasting: bool,
     /// The cards that stand in for its formula.
     among: Option<&'a [PieceId]>,
+    imprint: Option<Imprint>,
     /// Its place in its ability.
     pub slot: usize,
     pub cumulative: bool,
@@ -80,7 +82,25 @@ fn outlives_its_text(source: &Source, query: Query) -> bool {
 impl<'a, 'e: 'a> Board<'a, 'e> {
     pub fn effects(&self) -> &Effects<'a> {
         self.effects.get_or_init(|| {
-            let mut sources = Vec::new();
+            let (mut sources, turnable) = (Vec::new(), self.turnable());
+            let mut add = |piece, script: &'e Script, you, imprint: Option<Imprint>| {
+                let standing = script.standing(0).enumerate();
+                let is_spread = imprint.is_some_and(|it| it.expander.is_some());
+                sources.extend(standing.map(|(slot, standing)| Source {
+                    piece,
+                    ability: script.id,
+                    standing,
+                    bound: Origin {
+                        bindings: Cow::Owned(Bindings::new(you)),
+                        when: script.when.as_ref(),
+                        lasting: false,
+                        among: None,
+                        imprint,
+                        slot,
+                        cumulative: script.cumulative == Some(true) || is_spread,
+                    },
+                }));
+            };
             let aside = self.table.laid_out().map(|(id, it)| (id, it.place));
             let aside = aside.filter(|it| matches!(it.1, Place::Out | Place::Stacked(_, false)));
             for piece in self
@@ -92,21 +112,28 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
                 let works =
                     |it: &&Script| !is_aside || it.when.as_ref().is_some_and(|it| it.asks_own_zone);
                 for script in self.face(piece).on(Trigger::Always).filter(works) {
-                    let standing = script.standing(0).enumerate();
-                    sources.extend(standing.map(|(slot, standing)| Source {
-                        piece,
-                        ability: script.id,
-                        standing,
-                        bound: Origin {
-                            bindings: Cow::Owned(Bindings::new(self.player(piece, script))),
-                            when: script.when.as_ref(),
-                            lasting: false,
-                            among: None,
-                            slot,
-                            cumulative: script.cumulative == Some(true),
-                        },
-                    }));
+                    match script.half.filter(|_| turnable.contains(&piece)) {
+                        Some(half) => {
+                            let (location, expander) = (piece, None);
+                            let imprint = Some(Imprint {
+                                location,
+                                half,
+                                expander,
+                            });
+                            (Seat::BOTH.into_iter())
+                                .for_each(|you| add(piece, script, you, imprint));
+                        }
+                        None => add(
+                            piece,
+                            script,
+                            script.half.map_or(self.owner(piece), Side::seat),
+                            None,
+                        ),
+                    }
                 }
+            }
+            for (site, script, imprint) in self.expansions() {
+                (Seat::BOTH.into_iter()).for_each(|you| add(site, script, you, Some(imprint)));
             }
             sources.extend(self.table.lasting.iter().map(|it| Source {
                 piece: it.source,
@@ -117,6 +144,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
                     when: None,
                     lasting: true,
                     among: it.among.as_deref(),
+                    imprint: None,
                     slot: 0,
                     cumulative: it.cumulative,
                 },
@@ -183,6 +211,7 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         let (card, you) = (source.piece, source.bound.bindings.you);
         source.bound.lasting
             || (needs_no_pilot(source.standing) || !self.is_unpiloted(card))
+                && (source.bound.imprint).is_none_or(|it| self.is_in_force_at(it, card, you))
                 && (forbids(source.standing, Deed::Participate) || !self.is_excluded(card))
                 && (outlives_its_text(source, query) || !self.is_canceled_for(card, you))
     }

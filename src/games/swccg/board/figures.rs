@@ -206,7 +206,8 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         if self.is(location, Mark::BlownAway) {
             return Tally::of("blown away", Num::ZERO);
         }
-        let printed = Num::whole(self.face(location).facts.icons[seat.index()].into());
+        let half = self.facing(location, Side::of(seat));
+        let printed = Num::whole(self.face(location).facts.icons[half.index()].into());
         let figure = match Side::of(seat) {
             Side::Dark => Figure::DarkIcons,
             Side::Light => Figure::LightIcons,

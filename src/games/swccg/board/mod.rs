@@ -15,6 +15,7 @@ mod player_names;
 mod presence;
 mod printed;
 mod relations;
+mod rewording;
 mod scope;
 mod script_names;
 mod start;

@@ -45,7 +45,18 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
     }
 
     pub fn controls(&self, seat: Seat, at: PieceId) -> Result<bool, Gap> {
-        Ok(self.occupies(seat, at)? && !self.occupies(seat.other(), at)?)
+        let has_enough = || {
+            let needed = self
+                .modify(
+                    Tally::default(),
+                    Query::side(seat, at),
+                    Figure::ControlAbility,
+                )
+                .value()?;
+            let forces = || Vec::from_iter(self.forces(seat, at));
+            Ok(needed == Num::ZERO || self.total_ability(seat, at, &forces()).value()? >= needed)
+        };
+        Ok(self.occupies(seat, at)? && !self.occupies(seat.other(), at)? && has_enough()?)
     }
 
     /// A character with no other character or ability of its owner's there; a craft with nothing

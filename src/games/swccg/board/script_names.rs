@@ -62,6 +62,7 @@ impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
             ("noted", [Value::Text(word)]) => {
                 (table.count_notes(Seat(0), Some(id), word) > 0).into()
             }
+            ("only_modifies", _) => board.only_modifies(id, self.scope.bound.you).into(),
             ("on_table", _) => place.is_in_play().into(),
             ("zone", _) => place.zone().into(),
             ("face_down", _) => matches!(place, Place::Stacked(_, true)).into(),

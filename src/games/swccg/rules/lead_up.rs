@@ -13,7 +13,7 @@ use crate::games::swccg::event::Event;
 use crate::games::swccg::moves::{Attempt, Verb};
 use crate::games::swccg::naming::Held;
 use crate::games::swccg::pile::Zone;
-use crate::games::swccg::table::{Invocation, Place, Step};
+use crate::games::swccg::table::{Action, Invocation, Place, Step};
 use crate::games::swccg::vocabulary::{Offer, Phase, Script, Timing};
 
 /// Gives the move as it is then to be judged and made. If `is_judged`, the actions that it takes on
@@ -179,7 +179,10 @@ fn opener(b: &Board, seat: Seat, verb: &Verb, from: Option<Place>) -> Option<Att
         return None;
     }
     let standing = |&(card, script, offer): &(PieceId, &Script, &Offer)| {
-        let action = moment::action_of(b, card, script);
+        let action = Action {
+            seat,
+            ..moment::action_of(b, card, script)
+        };
         let of = moment::invocation(b, action, script);
         let (takes_it, goes_there) = suits(b, &of, offer, verb, from);
         let is_ready = !moment::is_spent(b, action, script)

@@ -83,11 +83,16 @@ pub fn of<'e>(
     }
     let (mut fitting, _) =
         b.cx.doubts_of(|| Vec::from_iter(own.iter().copied().filter(|it| fits(it))));
-    if fitting
-        .iter()
-        .any(|it| !moment::is_spent(b, action(it), it))
-    {
-        fitting.retain(|it| !moment::is_spent(b, action(it), it));
+    let is_possible = |it: &&Script| {
+        let cost = b.force_cost(card, it, &moment::invocation(b, action(it), it).bound);
+        let is_paid = b
+            .table
+            .pile(seat, Zone::Force)
+            .holds(cost.unwrap_or_default().cards());
+        is_paid != Some(false) && !moment::is_spent(b, action(it), it)
+    };
+    if fitting.iter().any(is_possible) {
+        fitting.retain(is_possible);
     }
     if fitting.iter().any(|it| moment::responds(b, it)) {
         fitting.retain(|it| moment::responds(b, it));

@@ -4,7 +4,7 @@ use crate::ability::{Among, Formulas, Limit, Op, Trigger, Whose};
 use crate::engine::{PieceId, Seat};
 use crate::games::swccg::board::Board;
 use crate::games::swccg::table::{Action, Invocation, Place, Stage, Use};
-use crate::games::swccg::vocabulary::{Act, Happening, OwnAct, Script, Timing};
+use crate::games::swccg::vocabulary::{Act, Happening, OwnAct, Script, Timing, Words};
 
 /// Whether it answers this, or something of which this is a case.
 pub fn answers(script: &Script, happening: Happening) -> bool {
@@ -45,11 +45,19 @@ pub fn is_its_turn(b: &Board, seat: Seat, script: &Script) -> bool {
     script.turns.unwrap_or(usual).includes(seat, b.table.active)
 }
 
+/// Its first step that is no mere bookkeeping.
+pub fn first_step(script: &Script) -> Option<&Op<Words>> {
+    use OwnAct::{Announce, Let, Note};
+    let is_minor =
+        |op: &&Op<Words>| matches!(op, Op::Act(Act::Own(Note { .. } | Announce | Let { .. })));
+    script.ops.iter().find(|op| !is_minor(op))
+}
+
 /// Whether it only lets a card be played as if from hand, whose own timing then counts.
 pub fn lends_a_card(script: &Script) -> bool {
     script.on == Trigger::Use
         && timing(script) == Some(Timing::Usual)
-        && matches!(script.ops.first(), Some(Op::Act(Act::Own(OwnAct::Play(_)))))
+        && matches!(first_step(script), Some(Op::Act(Act::Own(OwnAct::Play(_)))))
 }
 
 /// Whether a seat could begin an action with this timing now. Its own phases may still be to come.

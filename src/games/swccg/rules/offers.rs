@@ -324,7 +324,8 @@ pub fn openers<'e>(
     let scripts = b
         .cards()
         .flat_map(|id| b.face(id).on(Trigger::Use).map(move |it| (id, it)));
-    let own = scripts.filter(|&(id, it)| b.player(id, it) == seat && it.target.is_none());
-    own.filter_map(|(id, it)| Some((id, it, of_move(it.ops.first(), verb)?)))
+    let own =
+        scripts.filter(|&(id, it)| (b.player(id, it) == seat || it.anyone) && it.target.is_none());
+    own.filter_map(|(id, it)| Some((id, it, of_move(moment::first_step(it), verb)?)))
         .collect()
 }

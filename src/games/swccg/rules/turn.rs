@@ -162,6 +162,7 @@ pub fn check_pass(b: &Board, seat: Seat) {
         (Some((_, Step::Script)), _) if b.table.asked() == Some(&Ask::Move) => {
             b.cx.apply(rule::CARD_TEXT)
         }
+        (Some((_, Step::Script)), _) if b.has_usual_answer() => b.cx.apply(rule::CARD_TEXT),
         (Some((_, Step::Script)), _) => b.forbid(rule::CARD_TEXT, awaited(b)),
         (Some(_), _) => true,
         (None, Some(battle)) => match battle.stage {
@@ -185,7 +186,7 @@ pub fn check_pass(b: &Board, seat: Seat) {
 pub fn next_pass(b: &Board, purpose: Purpose) -> Option<Seat> {
     let (table, resolving) = (b.table, purpose == Purpose::Resolve);
     let may_pass = match (table.step(), table.fight()) {
-        (Some((_, step)), _) => matches!(step, Step::Just(..)),
+        (Some((_, step)), _) => matches!(step, Step::Just(..)) || b.has_usual_answer(),
         (None, Some(battle)) if resolving => match battle.stage {
             Stage::Weapons => false,
             Stage::Damage if table.say.passes == 0 && !battle.paying => (b.standing_now())

@@ -28,6 +28,17 @@ pub enum OwnStanding<Q: Quotes> {
         cards: Formula<Q>,
         whose: Whose,
     },
+    /// The location that this card is on is turned round.
+    Rotate,
+    /// The owner's standing effects on the site that this card is on hold at the adjacent sites too.
+    Expand,
+    /// In the text of these cards, one name stands for another.
+    Reword {
+        #[serde(rename = "where")]
+        condition: Formula<Q>,
+        name: String,
+        instead: String,
+    },
     /// In a lasting effect: the card's ability with this id works, wherever the card is.
     Wake(AbilityId),
     /// Further room aboard this craft, for cards that meet a condition.
@@ -148,12 +159,12 @@ impl<Q: Quotes> OwnWords<Q> for OwnStanding<Q> {
                 each(it.below.iter().chain(&it.exactly), Wanted::Number),
             ]
             .concat(),
-            Self::Traits { condition, .. } | Self::Room { condition, .. } => {
-                each([condition], Wanted::Truth)
-            }
+            Self::Traits { condition, .. }
+            | Self::Reword { condition, .. }
+            | Self::Room { condition, .. } => each([condition], Wanted::Truth),
             Self::CancelHalf { cards, .. } => each([cards], Wanted::Cards),
             Self::CancelModifiers(it) => each(&it.condition, Wanted::Truth),
-            Self::Capacity(_) | Self::Wake(_) => Vec::new(),
+            Self::Capacity(_) | Self::Wake(_) | Self::Rotate | Self::Expand => Vec::new(),
             Self::BuiltInAbility(ability) => each([ability], Wanted::Number),
         }
     }

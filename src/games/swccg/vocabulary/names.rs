@@ -120,6 +120,7 @@ pub const OWN: OwnNames = OwnNames {
         truth("converted", "whether it is a location that lies on another"),
         truth("completed", "whether it is a completed Jedi Test"),
         truth("shielded", "whether its location is under the Hoth Energy Shield"),
+        truth("only_modifies", "whether your half of it holds only standing effects, all read"),
         truth("on_table", "whether it is in play"),
         truth("face_down", "whether it is stacked face down"),
         truth("starting", "whether it was its owner's starting location"),

@@ -118,6 +118,8 @@ pub enum Figure {
     BattleDestinies,
     /// The ability without which the player draws no battle destiny.
     AbilityRequired,
+    /// The ability without which the player does not control the location.
+    ControlAbility,
     PowerDestinies,
     AttritionDestinies,
     EachBattleDestiny,

@@ -81,6 +81,7 @@ impl Vocabulary for FirstEdition {
         "safe-from",
         "top",
         "try",
+        "usual",
     ];
 
     fn schema() -> &'static Schema {
