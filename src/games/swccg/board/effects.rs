@@ -304,6 +304,10 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         if name == "shielded" && face.kind == Kind::Location {
             return self.is_under_the_shield(id);
         }
+        // The tables list who would be one, but only ISB Operations makes anyone one.
+        if name == "isb agent" {
+            return false;
+        }
         if name != "battleground" || face.kind != Kind::Location {
             return face.has(name);
         }
