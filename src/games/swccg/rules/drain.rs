@@ -51,10 +51,11 @@ pub fn loss_owed(b: &Board, seat: Seat) -> Option<Tally> {
 
 /// Whether a seat controls a location, or has a card there that may drain as if it had presence.
 fn controls_for_draining(b: &Board, seat: Seat, at: PieceId) -> Result<bool, Gap> {
-    let is_there = b.occupies(seat, at)?
-        || b.forces(seat, at)
-            .any(|id| b.may(id, Deed::DrainWithoutPresence));
-    Ok(is_there && !b.occupies(seat.other(), at)?)
+    let needs_none = || {
+        b.forces(seat, at)
+            .any(|id| b.may(id, Deed::DrainWithoutPresence))
+    };
+    Ok(b.controls(seat, at)? || needs_none() && !b.occupies(seat.other(), at)?)
 }
 
 pub fn check(b: &Board, seat: Seat, at: PieceId) {
