@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
-
 use super::game_state::GameState;
 use super::history::Entered;
 use super::stored::Act;
@@ -143,7 +141,6 @@ impl<R: Ruleset> GameState<R> {
             }
         }
         preview.undo.reverse();
-        preview.learned = preview.learned.into_iter().unique().collect();
         preview
     }
 }
