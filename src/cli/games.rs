@@ -96,9 +96,10 @@ impl Export {
             };
             return bundle::export(cx, &request);
         }
-        let exported = cx
-            .client
-            .call(&api::ExportGameRequest { game: self.game })?;
+        let exported = cx.client.call(&api::ExportGameRequest {
+            game: self.game,
+            at: String::new(),
+        })?;
         if cx.out.json {
             cx.out.emit(&exported, |_| {})?;
         } else {

@@ -18,6 +18,7 @@ mod play;
 mod private;
 mod regress;
 mod report;
+mod roster;
 mod rulings;
 mod serve;
 mod table;

@@ -55,6 +55,15 @@ pub enum Tournament {
         /// Its name.
         name: String,
     },
+    /// Print a tournament's players and pairings, after making any changes to them.
+    #[command(after_help = "Example:
+  gavel tournament roster 'Spring Open' players.csv pairings.csv --round 1")]
+    Roster {
+        /// Its name.
+        name: String,
+        #[command(flatten)]
+        changes: super::roster::Changes,
+    },
     /// List the tournaments.
     #[command(after_help = "Example:\n  gavel tournament list")]
     List,
@@ -169,6 +178,7 @@ impl Settings {
             house_rulings: draft.unwrap_or_default().files,
             withdraw,
             policy: self.policy.as_deref().map(read_policy).transpose()?,
+            roster: None,
         }))
     }
 }
@@ -298,6 +308,7 @@ impl Tournament {
                 policy if cx.out.json => cx.out.emit(&policy, |_| {})?,
                 policy => cx.out.raw(printable(&policy_file(policy)?).as_bytes())?,
             },
+            Self::Roster { name, changes } => super::roster::run(cx, name, changes)?,
             Self::List => list(cx)?,
         }
         Ok(Status::Yes)

@@ -127,7 +127,7 @@ impl Method {
     ) -> Result<()> {
         let began = Instant::now();
         let run = || caller.while_present(|| (self.run)(service, caller, request, outlet));
-        let outcome = (self.admit(service, caller, request)).and_then(|_place| self.guard(run)?);
+        let outcome = (self.admit(service, caller, request)).and_then(|_place| Self::guard(run)?);
         (service.metrics).record(self, caller, began.elapsed(), outcome.as_ref().err());
         outcome
     }
@@ -140,7 +140,7 @@ impl Method {
     ) -> Result<Admission<'a>> {
         caller.check_present()?;
         if !self.roles.contains(&caller.role) {
-            return Err(caller.denied(&format!("call {}", self.name())));
+            return Err(caller.denied("do this"));
         }
         if !caller.is_official() && request.len() > caller.longest_request() {
             return Err(Error::too_long(caller.longest_request()));
@@ -148,11 +148,9 @@ impl Method {
         service.traffic.admit(caller, self.streams)
     }
 
-    fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
-        catch_unwind(AssertUnwindSafe(work)).map_err(|_| {
-            let message = format!("{} met a fault in gavel itself", self.name());
-            Error::new(Kind::Internal, message)
-        })
+    fn guard<T>(work: impl FnOnce() -> T) -> Result<T> {
+        catch_unwind(AssertUnwindSafe(work))
+            .map_err(|_| Error::new(Kind::Internal, "the request met a fault in gavel itself"))
     }
 }
 

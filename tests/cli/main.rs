@@ -23,6 +23,7 @@ mod regress;
 mod releases;
 mod replaying;
 mod roles;
+mod rosters;
 mod rpc;
 mod rulings;
 mod secrecy;

@@ -87,6 +87,7 @@ pub fn table(game: &str, seat: &str) -> Vec<(&'static str, &'static str, Value)>
         ("AppealDispute", JUDGES, json!({})),
         ("DecideAppeal", DIRECTORS, json!({})),
         ("CloseDispute", JUDGES, json!({})),
+        ("ReopenDispute", JUDGES, json!({})),
         ("GetDispute", OFFICIALS, json!({})),
         ("ListDisputes", OFFICIALS, json!({})),
         ("ListPrecedents", OFFICIALS, json!({})),

@@ -123,6 +123,7 @@ pub fn decide(
         outcome: Some(outcome),
         revision,
         idempotency_key: target.key,
+        ..Default::default()
     };
     add(cx, &request)
 }

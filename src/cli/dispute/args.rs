@@ -22,10 +22,10 @@ pub struct Details {
     /// The round.
     #[arg(long)]
     round: Option<String>,
-    /// The table.
+    /// The table. Without --player, the tournament's pairings supply its players.
     #[arg(long)]
     table: Option<String>,
-    /// A player; give it once for each.
+    /// A player; give it once for each. A name in the place of another takes its penalty.
     #[arg(long, value_name = "NAME")]
     player: Option<Vec<String>>,
     /// The stored game that it is about.
@@ -54,6 +54,7 @@ impl From<Details> for api::DisputeDetails {
             summary: details.summary,
             cards: details.card.map(|names| Names { names }),
             stage: details.stage,
+            corrections: Vec::new(),
         }
     }
 }

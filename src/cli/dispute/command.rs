@@ -122,6 +122,14 @@ pub enum Dispute {
         /// Why.
         note: Option<String>,
     },
+    /// Open a closed call again.
+    #[command(after_help = "Example:\n  gavel dispute reopen CALL 'Closed by mistake.'")]
+    Reopen {
+        #[command(flatten)]
+        target: Target,
+        /// Why.
+        note: Option<String>,
+    },
     /// Print a call, with its players' earlier penalties and its precedents.
     #[command(after_help = "Example:\n  gavel dispute show CALL")]
     Show {

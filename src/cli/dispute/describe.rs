@@ -34,11 +34,14 @@ fn described(details: &api::DisputeDetails) -> String {
     let names = |list: &Option<api::dispute_details::Names>, between| {
         list.iter().flat_map(|own| &own.names).join(between)
     };
+    let corrections = details.corrections.iter();
+    let corrections = (corrections.map(|own| format!("{} to {}", own.from, own.to))).join(" and ");
     listed([
         ("", details.tournament()),
         ("round ", details.round()),
         ("table ", details.table()),
         ("", &names(&details.players, " v ")),
+        ("correcting ", &corrections),
         ("game ", details.game()),
         ("on ", &names(&details.cards, " and ")),
         ("", details.summary()),
@@ -137,6 +140,7 @@ impl Text {
             Some(Step::Overturned(ruled)) => ruling(self, "overturned", ruled),
             Some(Step::Refused(_)) => head(self, "leave refused"),
             Some(Step::Closed(_)) => head(self, "closed"),
+            Some(Step::Reopened(_)) => head(self, "reopened"),
             None => {}
         }
         self.field("Note", &event.note)

@@ -22,6 +22,7 @@ impl Dispute {
                 let reply = cx.client.call(&api::OpenDisputeRequest {
                     details: Some(details.into()),
                     idempotency_key: key.unwrap_or_default(),
+                    ..Default::default()
                 })?;
                 emit(cx, &reply, |text, call| _ = text.line(&call.dispute)).map(|_| Status::Yes)
             }
@@ -75,6 +76,7 @@ impl Dispute {
                     decision: Some(decision.into()),
                     ask_leave,
                     idempotency_key: target.key,
+                    ..Default::default()
                 };
                 add(cx, &request)
             }
@@ -89,6 +91,7 @@ impl Dispute {
                 let request = api::AppealDisputeRequest {
                     dispute: target.call,
                     appeal: Some(api::Account { player, text }),
+                    delay_seconds: 0,
                     idempotency_key: target.key,
                 };
                 add(cx, &request)
@@ -112,6 +115,15 @@ impl Dispute {
             ),
             Self::Close { target, note } => {
                 let request = api::CloseDisputeRequest {
+                    delay_seconds: 0,
+                    dispute: target.call,
+                    note: note.unwrap_or_default(),
+                    idempotency_key: target.key,
+                };
+                add(cx, &request)
+            }
+            Self::Reopen { target, note } => {
+                let request = api::ReopenDisputeRequest {
                     dispute: target.call,
                     note: note.unwrap_or_default(),
                     idempotency_key: target.key,

@@ -58,8 +58,18 @@ pub fn list(
         call::now(),
     );
     let fits = |wanted: &str, own: &str| wanted.is_empty() || text::same(wanted, own);
+    let spellings = match &*request.player {
+        "" => Vec::new(),
+        player => service.spellings(player)?,
+    };
+    // A player who has had several names is filed under each.
+    let player = if spellings.len() > 1 {
+        ""
+    } else {
+        &*request.player
+    };
     // The heading that is likeliest to have few calls.
-    let heading = match (&*request.game, &*request.player, &*request.tournament) {
+    let heading = match (&*request.game, player, &*request.tournament) {
         ("", "", "") => None,
         ("", "", tournament) => Some(Heading::Tournament(tournament)),
         ("", player, _) => Some(Heading::Player(player)),
@@ -73,7 +83,7 @@ pub fn list(
     let calls = calls.filter_ok(|call| {
         fits(&request.tournament, call.details.tournament())
             && fits(&request.game, call.details.game())
-            && (request.player.is_empty() || call.has_player(&request.player))
+            && (spellings.is_empty() || spellings.iter().any(|own| call.has_player(own)))
     });
     let (disputes, next_page_token) =
         page.fill(calls.map_ok(|call| (call.index, call.summary(now))))?;

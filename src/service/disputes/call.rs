@@ -15,6 +15,10 @@ pub struct Call {
     pub state: State,
     pub details: api::DisputeDetails,
     pub judge: String,
+    /// Whose words the ruling that stands is in.
+    ruled_by: String,
+    /// The place in the log at which a ruling first stood.
+    ruled_at: Option<u64>,
     /// The ruling that stands.
     pub decision: Option<api::Decision>,
     /// The ruling that awaits leave.
@@ -36,7 +40,7 @@ pub fn now() -> u64 {
 pub fn state_after(step: &Step) -> Option<State> {
     Some(match step {
         Step::Described(_) | Step::Account(_) | Step::Question(_) => return None,
-        Step::Opened(_) | Step::Refused(_) => State::Open,
+        Step::Opened(_) | Step::Refused(_) | Step::Reopened(_) => State::Open,
         Step::Proposed(_) => State::AwaitingLeave,
         Step::Granted(_) | Step::Ruled(_) => State::Ruled,
         Step::Appealed(_) => State::Appealed,
@@ -101,7 +105,13 @@ pub fn merged(old: api::DisputeDetails, new: api::DisputeDetails) -> api::Disput
         summary: new.summary.or(old.summary),
         cards: new.cards.or(old.cards),
         stage: new.stage.or(old.stage),
+        corrections: Vec::new(),
     }
+}
+
+fn corrected<'a>(corrections: &'a [api::dispute_details::Correction], name: &'a str) -> &'a str {
+    let found = corrections.iter().find(|own| text::same(&own.from, name));
+    found.map_or(name, |own| &own.to)
 }
 
 impl Call {
@@ -115,7 +125,9 @@ impl Call {
             let event = stream::event(entry)?;
             if let Some(step) = &event.step {
                 call.evolve(step, &event.actor);
-                call.keep_time(step, entry.header.time);
+                let delay = u64::from(event.delay_seconds) * 1000;
+                call.keep_time(step, entry.header.time.saturating_sub(delay));
+                call.ruled_at = call.ruled_at.or(decision_of(step).map(|_| entry.index));
             }
             call.events.push(event);
         }
@@ -127,16 +139,79 @@ impl Call {
             actor.clone_into(&mut self.judge);
         }
         match step {
+            Step::Ruled(_) | Step::Granted(_) => self.ruled_by.clone_from(&self.judge),
+            Step::Overturned(_) => actor.clone_into(&mut self.ruled_by),
+            _ => {}
+        }
+        match step {
             Step::Opened(new) | Step::Described(new) => {
+                self.rename(|name| corrected(&new.corrections, name).to_owned());
                 self.details = merged(std::mem::take(&mut self.details), new.clone());
             }
             Step::Question(question) => self.details.ruleset = Some(question.ruleset.clone()),
             Step::Proposed(ruled) => self.proposal = Some(ruled.clone()),
+            Step::Granted(_) | Step::Refused(_) => self.proposal = None,
             _ => {}
         }
         players_of(step).for_each(|player| self.concerns(player));
         if let Some(decision) = decision_of(step) {
             self.decision = Some(decision.clone());
+        }
+    }
+
+    /// Changes the names of its players, and of those who have its penalties.
+    pub fn rename(&mut self, name: impl Fn(&str) -> String) {
+        if let Some(players) = &mut self.details.players {
+            let all = players.names.iter().map(|own| name(own));
+            players.names = all.unique_by(|own| text::key(own)).collect();
+        }
+        let proposed = self.proposal.iter_mut().flat_map(|own| &mut own.decision);
+        let decisions = self.decision.iter_mut().chain(proposed);
+        for sanction in decisions.flat_map(|own| &mut own.sanctions) {
+            sanction.player = name(&sanction.player);
+        }
+    }
+
+    fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.events.iter().flat_map(|event| &event.step)
+    }
+
+    /// What a name has been corrected to, for an entry that was made before the correction was.
+    pub fn name_now<'a>(&'a self, name: &'a str) -> &'a str {
+        if self.has_player(name) {
+            return name;
+        }
+        self.steps().fold(name, |name, step| match step {
+            Step::Described(details) => corrected(&details.corrections, name),
+            _ => name,
+        })
+    }
+
+    /// Whether any of its events has this name.
+    pub fn has_named(&self, name: &str) -> bool {
+        (self.steps().flat_map(players_of)).any(|own| text::same(own, name))
+    }
+
+    /// The ruling that awaits leave, or else the one that stands.
+    pub fn latest_decision(&self) -> Option<&api::Decision> {
+        let proposed = self.proposal.as_ref().and_then(|own| own.decision.as_ref());
+        proposed.or(self.decision.as_ref())
+    }
+
+    /// The penalties of that ruling.
+    pub fn sanctions(&self) -> impl Iterator<Item = &api::Sanction> {
+        (self.latest_decision().into_iter()).flat_map(|own| &own.sanctions)
+    }
+
+    /// Whether its penalties come before another call's: by their rounds, where those of one stage
+    /// tell, or else by which was ruled on first.
+    pub fn precedes(&self, other: &Self) -> bool {
+        let round = |call: &Self| call.details.round().parse::<u64>().ok();
+        match round(self).zip(round(other)) {
+            Some((own, its)) if own != its && self.details.stage() == other.details.stage() => {
+                own < its
+            }
+            _ => self.ruled_at.unwrap_or(u64::MAX) < other.ruled_at.unwrap_or(u64::MAX),
         }
     }
 
@@ -208,7 +283,7 @@ impl Call {
             State::Ruled => "a ruling is changed only on appeal",
             State::Appealed => "the head judge upholds or overturns it",
             State::Upheld | State::Overturned => "the head judge's answer is final",
-            State::Closed => "open another call",
+            State::Closed => "reopen it, or open another call",
         };
         Err(Error::new(Kind::Refused, message).hint(hint))
     }
@@ -227,6 +302,7 @@ impl Call {
             running: running.is_some(),
             decision: self.decision.clone(),
             events: Vec::new(),
+            ruled_by: self.ruled_by.clone(),
         }
     }
 }

@@ -35,7 +35,7 @@ pub enum Heading<'a> {
     Player(&'a str),
     /// A card's title or a rule's id.
     Topic(&'a str),
-    /// A player to whom a ruling gives a penalty.
+    /// A player to whom a ruling, or the correction of a name, may give a penalty.
     Penalised(&'a str),
 }
 
@@ -89,6 +89,10 @@ fn rows_of(entry: &Entry) -> Option<Vec<RowChange>> {
     let mut prefixes = Vec::from_iter(topics.iter().map(|topic| Heading::Topic(topic).prefix()));
     let sanctions = decision.iter().flat_map(|own| &own.sanctions);
     prefixes.extend(sanctions.map(|one| Heading::Penalised(&one.player).prefix()));
+    let corrections = details_of(&step)
+        .into_iter()
+        .flat_map(|own| &own.corrections);
+    prefixes.extend(corrections.map(|one| Heading::Penalised(&one.to).prefix()));
     let (listed, mut rows) = (listings(&step), Vec::new());
     prefixes.extend(listed.iter().map(Heading::prefix));
     if entry.header.seq == 1 {
@@ -190,19 +194,24 @@ impl Service {
         Ok(self.row_of(TOURNAMENT_OF, id)?.unwrap_or_default())
     }
 
-    /// The other calls of a call's tournament in which one of these players has had a penalty.
+    /// The earlier calls of a call's tournament in which one of these players has had a penalty.
     pub(super) fn earlier_calls<'a>(
         &self,
         call: &Call,
         players: impl IntoIterator<Item = &'a String>,
     ) -> Result<Vec<Call>> {
         let (tournament, mut ids) = (call.details.tournament(), Vec::new());
+        let known = self.tournament(tournament)?;
         for player in players.into_iter().filter(|_| !tournament.is_empty()) {
-            ids.extend(self.filed_under(&Heading::Penalised(player))?);
+            let spellings = known.as_ref().map(|own| own.roster.spellings(player));
+            for name in spellings.unwrap_or_else(|| vec![player.clone()]) {
+                ids.extend(self.filed_under(&Heading::Penalised(&name))?);
+            }
         }
         let others = ids.into_iter().unique().filter(|id| *id != call.id);
         let mut calls = self.calls(&others.collect_vec())?;
         calls.retain(|other| text::same(other.details.tournament(), tournament));
+        calls.retain(|other| other.precedes(call));
         Ok(calls)
     }
 }

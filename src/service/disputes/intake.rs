@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::call::{Call, merged};
-use super::stream::{Once, Pen};
+use super::stream::{self, Once, Pen};
 use super::{HEAD_JUDGES, policy, text};
-use crate::api::{self, dispute::State, dispute_details::Names, dispute_event::Step};
+use crate::api::dispute_details::{Correction, Names};
+use crate::api::{self, dispute::State, dispute_event::Step};
 use crate::games;
 use crate::service::{Caller, Error, Result, Service, games as stored, live};
 
@@ -24,7 +25,19 @@ fn tidied(details: api::DisputeDetails) -> Result<api::DisputeDetails> {
         };
         list.map(tidy).transpose()
     };
+    text::few("corrections", &details.corrections)?;
+    let correction = |Correction { from, to }| -> Result<Correction> {
+        Ok(Correction {
+            from: text::name("a name", &from)?,
+            to: text::name("a name", &to)?,
+        })
+    };
     Ok(api::DisputeDetails {
+        corrections: details
+            .corrections
+            .into_iter()
+            .map(correction)
+            .try_collect()?,
         tournament: one("a tournament's name", details.tournament)?,
         round: one("a round", details.round)?,
         table: one("a table", details.table)?,
@@ -38,13 +51,13 @@ fn tidied(details: api::DisputeDetails) -> Result<api::DisputeDetails> {
 }
 
 impl Service {
-    /// New details, checked, with what their game's tags add to the `known` ones.
+    /// New details, checked, with what their game's tags and the pairings add to a call's.
     fn details(
         &self,
         new: Option<api::DisputeDetails>,
-        known: &api::DisputeDetails,
+        call: &Call,
     ) -> Result<api::DisputeDetails> {
-        let mut new = tidied(new.unwrap_or_default())?;
+        let (mut new, known) = (tidied(new.unwrap_or_default())?, &call.details);
         // A stored game's tag may name no tournament, but any other name must be one's.
         let mut typed = Some(new.tournament().to_owned());
         typed.take_if(|name| name.is_empty() || text::same(name, known.tournament()));
@@ -64,6 +77,7 @@ impl Service {
             new = api::DisputeDetails {
                 game: Some(game.game),
                 ruleset: Some(game.ruleset),
+                corrections: std::mem::take(&mut new.corrections),
                 ..merged(tagged, new)
             };
         }
@@ -82,7 +96,19 @@ impl Service {
                 .or(known.stage.as_ref().map(|_| String::new()));
             new.tournament = found.map(|own| own.name.clone()).or(new.tournament);
         }
+        self.settle_players(call, &mut new)?;
         Ok(new)
+    }
+
+    /// Whether these details would give another person a penalty that needed the head judge.
+    fn moves_grave_penalty(&self, call: &Call, new: &api::DisputeDetails) -> Result<bool> {
+        let reserved = self.policy(call.details.tournament())?.head_judge_penalties;
+        let given = call.decision.iter().flat_map(|own| &own.sanctions);
+        let mut grave = given.filter(|one| reserved.contains(&one.penalty));
+        Ok(grave.any(|one| {
+            (new.corrections.iter())
+                .any(|own| text::same(&own.from, &one.player) && !text::same(&own.from, &own.to))
+        }))
     }
 
     /// Whether these details would bring a ruling that needs the head judge into a tournament, or
@@ -106,10 +132,15 @@ impl Service {
 pub fn open(
     service: &Service,
     caller: &Caller,
-    request: api::OpenDisputeRequest,
+    mut request: api::OpenDisputeRequest,
 ) -> Result<api::DisputeResponse> {
+    let delay = std::mem::take(&mut request.delay_seconds);
     let once = Once::of(&request, &request.idempotency_key)?;
     let id = match &once {
+        _ if !request.dispute.is_empty() => {
+            stream::check_new_id(&request.dispute)?;
+            request.dispute.clone()
+        }
         Some(once) => {
             let whose = format!("{}\n{}", once.request, caller.name);
             stored::spell(&blake3::derive_key("gavel call ids", whose.as_bytes()))
@@ -123,8 +154,13 @@ pub fn open(
         id: &id,
         known: 0,
         once,
+        delay,
     };
-    service.acknowledge(&id, pen.write(Step::Opened(details))?, 1)
+    let written = pen.write(Step::Opened(details))?;
+    if written.is_none() {
+        service.check_opened_by(&pen)?;
+    }
+    service.acknowledge(&id, written, 1)
 }
 
 pub fn describe(
@@ -135,9 +171,12 @@ pub fn describe(
     let target = (&*request.dispute, &*request.idempotency_key);
     service.add_to_call((caller, &request), target, |call, pen| {
         call.check_room()?;
-        let details = service.details(request.details.clone(), &call.details)?;
-        if details == api::DisputeDetails::default() {
+        let details = service.details(request.details.clone(), call)?;
+        if (request.details.iter()).all(|given| *given == api::DisputeDetails::default()) {
             return Err(Error::invalid("no detail is given"));
+        }
+        if !HEAD_JUDGES.contains(&caller.role) && service.moves_grave_penalty(call, &details)? {
+            return Err(caller.denied("change the name on a penalty that needs leave"));
         }
         if !HEAD_JUDGES.contains(&caller.role) && service.evades_leave(call, &details)? {
             return Err(
@@ -167,19 +206,38 @@ pub fn account(
     let target = (&*request.dispute, &*request.idempotency_key);
     service.add_to_call((caller, &request), target, |call, pen| {
         call.check_room()?;
-        pen.write(Step::Account(account.clone()))
+        pen.write(Step::Account(api::Account {
+            player: service.player_in(call, &account.player)?,
+            text: account.text.clone(),
+        }))
     })
 }
 
 pub fn close(
     service: &Service,
     caller: &Caller,
-    request: api::CloseDisputeRequest,
+    mut request: api::CloseDisputeRequest,
 ) -> Result<api::DisputeResponse> {
+    let delay = std::mem::take(&mut request.delay_seconds);
     let note = text::prose("a note", &request.note)?;
     let target = (&*request.dispute, &*request.idempotency_key);
     service.add_to_call((caller, &request), target, |call, pen| {
         call.expect(&[State::Open], "be closed")?;
-        pen.write_with(Step::Closed(Default::default()), &note, None)
+        pen.delayed(delay)
+            .write_with(Step::Closed(Default::default()), &note, None)
+    })
+}
+
+pub fn reopen(
+    service: &Service,
+    caller: &Caller,
+    request: api::ReopenDisputeRequest,
+) -> Result<api::DisputeResponse> {
+    let note = text::prose("a note", &request.note)?;
+    let target = (&*request.dispute, &*request.idempotency_key);
+    service.add_to_call((caller, &request), target, |call, pen| {
+        call.expect(&[State::Closed], "be reopened")?;
+        call.check_room()?;
+        pen.write_with(Step::Reopened(Default::default()), &note, None)
     })
 }

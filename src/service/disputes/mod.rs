@@ -5,6 +5,7 @@ mod call;
 mod draft;
 mod index;
 mod intake;
+mod players;
 mod policy;
 mod precedents;
 mod question;
@@ -33,6 +34,7 @@ pub fn methods() -> Vec<Method> {
         Method::unary(JUDGES, ruling::appeal),
         Method::unary(HEAD_JUDGES, ruling::decide_appeal),
         Method::unary(JUDGES, intake::close),
+        Method::unary(JUDGES, intake::reopen),
         Method::unary(OFFICIALS, board::get),
         Method::unary(OFFICIALS, board::list),
         Method::unary(OFFICIALS, precedents::list),

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::call::Call;
 use super::text;
 use crate::api;
-use crate::service::{Error, Result};
+use crate::service::{Error, Kind, Result};
 
 fn one_of<'a, T>(
     what: &str,
@@ -74,4 +74,26 @@ pub fn sanction(
         sanction.penalty = one_of("penalty", &given.penalty, &policy.penalties, |own| own)?.clone();
     }
     Ok(sanction)
+}
+
+/// Fails unless the policy still calls for the penalty that the judge was `shown`.
+pub fn check_due(
+    policy: &api::Policy,
+    calls: (&Call, &[Call]),
+    shown: &api::Sanction,
+) -> Result<()> {
+    let unstated = api::Sanction {
+        penalty: String::new(),
+        ..shown.clone()
+    };
+    let now = sanction(policy, calls, &unstated)?;
+    if now.penalty == shown.penalty {
+        return Ok(());
+    }
+    let [due, seen] = [&now.penalty, &shown.penalty].map(|own| own.replace('-', " "));
+    let message = format!(
+        "for {}, the policy now calls for {due}, not {seen}",
+        now.player
+    );
+    Err(Error::new(Kind::Stale, message).hint("nothing was ruled; choose the penalty afresh"))
 }

@@ -78,11 +78,13 @@ impl Service {
         })
     }
 
-    /// A decision as it was sent, checked and with its rules and penalties filled in.
+    /// A decision as it was sent, checked and with its rules and penalties filled in. `shown` is what
+    /// the judge took the policy to call for.
     fn decision(
         &self,
         (call, policy): (&Call, &Policy),
         given: Option<&api::Decision>,
+        shown: &[api::Sanction],
     ) -> Result<api::Decision> {
         let mut given = given.cloned().unwrap_or_default();
         given.point = text::name("a point", &given.point)?;
@@ -95,7 +97,14 @@ impl Service {
         text::few("penalties", &given.sanctions)?;
         let rules = given.rules.iter().map(|rule| self.cited(call, rule));
         let rules: Vec<_> = rules.try_collect()?;
-        let others = self.earlier_calls(call, given.sanctions.iter().map(|one| &one.player))?;
+        text::few("penalties", shown)?;
+        let mut shown = shown.to_vec();
+        for one in given.sanctions.iter_mut().chain(&mut shown) {
+            one.player = self.player_in(call, &text::name("a player's name", &one.player)?)?;
+        }
+        let players = given.sanctions.iter().chain(&shown).map(|one| &one.player);
+        let others = self.earlier_calls(call, players.unique())?;
+        (shown.iter()).try_for_each(|one| policy::check_due(policy, (call, &others), one))?;
         let sanctions =
             (given.sanctions.iter()).map(|one| policy::sanction(policy, (call, &others), one));
         let sanctions: Vec<_> = sanctions.try_collect()?;
@@ -179,13 +188,15 @@ impl Entering<'_> {
 pub fn rule(
     service: &Service,
     caller: &Caller,
-    request: api::RuleOnDisputeRequest,
+    mut request: api::RuleOnDisputeRequest,
 ) -> Result<api::DisputeResponse> {
+    let delay = std::mem::take(&mut request.delay_seconds);
     let target = (&*request.dispute, &*request.idempotency_key);
     service.add_to_call((caller, &request), target, |call, pen| {
         call.expect(&[State::Open], "be ruled on")?;
         let policy = service.policy(call.details.tournament())?;
-        let decision = service.decision((call, &policy), request.decision.as_ref())?;
+        let decision =
+            service.decision((call, &policy), request.decision.as_ref(), &request.due)?;
         let game = call.details.game();
         let grave = policy::is_grave(&policy, &decision)
             || (decision.remedy() == Remedy::Rewind
@@ -201,7 +212,7 @@ pub fn rule(
             revision: request.revision,
             note: "",
         };
-        entering.write(pen)
+        entering.write(&pen.delayed(delay))
     })
 }
 
@@ -233,24 +244,30 @@ pub fn answer_leave(
 pub fn appeal(
     service: &Service,
     caller: &Caller,
-    request: api::AppealDisputeRequest,
+    mut request: api::AppealDisputeRequest,
 ) -> Result<api::DisputeResponse> {
+    let delay = std::mem::take(&mut request.delay_seconds);
     let appeal = intake::words("the grounds", request.appeal.as_ref())?;
     let target = (&*request.dispute, &*request.idempotency_key);
     service.add_to_call((caller, &request), target, |call, pen| {
         call.expect(&[State::Ruled], "be appealed")?;
-        pen.write(Step::Appealed(appeal.clone()))
+        pen.delayed(delay).write(Step::Appealed(api::Account {
+            player: service.player_in(call, &appeal.player)?,
+            text: appeal.text.clone(),
+        }))
     })
 }
 
 pub fn decide_appeal(
     service: &Service,
     caller: &Caller,
-    request: api::DecideAppealRequest,
+    mut request: api::DecideAppealRequest,
 ) -> Result<api::DisputeResponse> {
+    let delay = std::mem::take(&mut request.delay_seconds);
     let target = (&*request.dispute, &*request.idempotency_key);
     service.add_to_call((caller, &request), target, |call, pen| {
         call.expect(&[State::Appealed], "be upheld or overturned")?;
+        let pen = &pen.delayed(delay);
         match &request.outcome {
             Some(Outcome::Uphold(uphold)) => {
                 let mut decision = call.decision.clone().unwrap_or_default();
@@ -265,7 +282,7 @@ pub fn decide_appeal(
             Some(Outcome::Overturn(given)) => {
                 let policy = service.policy(call.details.tournament())?;
                 let entering = Entering {
-                    decision: service.decision((call, &policy), Some(given))?,
+                    decision: service.decision((call, &policy), Some(given), &request.due)?,
                     step: Step::Overturned,
                     game: call.details.game(),
                     revision: request.revision,

@@ -13,7 +13,10 @@ pub const PREFIX: &str = "dispute/";
 /// How often a write is decided afresh when another gets in before it.
 const TRIES: usize = 50;
 const MOST_EVENTS: usize = 500;
+const SHORTEST_ID: usize = 10;
 const LONGEST_ID: usize = 100;
+/// The longest that an event is taken to have waited to be sent, in seconds.
+const LONGEST_DELAY: u32 = 7 * 24 * 60 * 60;
 
 /// An entry's body.
 #[derive(Serialize, Deserialize)]
@@ -80,6 +83,17 @@ pub fn id_of(typed: &str) -> Result<String> {
     }
 }
 
+/// Fails unless a caller may give a new call this id.
+pub fn check_new_id(id: &str) -> Result<()> {
+    let fits = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    if (SHORTEST_ID..=LONGEST_ID).contains(&id.len()) && id.chars().all(fits) {
+        return Ok(());
+    }
+    Err(Error::invalid(format!(
+        "a call's id has from {SHORTEST_ID} to {LONGEST_ID} lower-case letters and digits"
+    )))
+}
+
 fn no_call(id: &str) -> Error {
     Error::new(Kind::NotFound, format!("there is no call \"{id}\""))
         .hint("`gavel dispute list` lists the calls")
@@ -92,12 +106,22 @@ pub struct Pen<'a> {
     pub id: &'a str,
     pub known: u64,
     pub once: Option<Once>,
+    /// How long ago, in seconds, the event happened.
+    pub delay: u32,
 }
 
 /// None if another write got in first.
 pub type Written = Result<Option<Appended>>;
 
 impl Pen<'_> {
+    pub fn delayed(&self, delay: u32) -> Self {
+        Self {
+            once: self.once.clone(),
+            delay,
+            ..*self
+        }
+    }
+
     pub fn write(&self, step: Step) -> Written {
         self.write_with(step, "", None)
     }
@@ -107,6 +131,7 @@ impl Pen<'_> {
         let event = api::DisputeEvent {
             step: Some(step),
             note: note.to_owned(),
+            delay_seconds: self.delay.min(LONGEST_DELAY),
             ..Default::default()
         };
         let event = DynamicMessage::decode(descriptor()?, &*event.encode_to_vec());
@@ -141,14 +166,28 @@ impl Service {
     }
 
     pub(super) fn call(&self, id: &str) -> Result<Call> {
-        Call::of(id, &self.call_entries(id)?)
+        self.call_of(id, &self.call_entries(id)?)
+    }
+
+    fn call_of(&self, id: &str, entries: &[Entry]) -> Result<Call> {
+        self.with_roster(Call::of(id, entries)?)
+    }
+
+    /// Fails unless it was this very request that opened a call.
+    pub(super) fn check_opened_by(&self, pen: &Pen) -> Result<()> {
+        let first = self.call_entries(pen.id)?.swap_remove(0);
+        if pen.once.is_some() && read(&first)?.1 == pen.once {
+            return Ok(());
+        }
+        let message = format!("there is a call \"{}\" already", pen.id);
+        Err(Error::invalid(message))
     }
 
     /// A call as it stood when the store's tree had `size` entries, if it had been opened.
     pub(super) fn call_at(&self, id: &str, size: u64) -> Result<Option<Call>> {
         let mut entries = self.call_entries(id)?;
         entries.retain(|entry| entry.index < size);
-        ((!entries.is_empty()).then(|| Call::of(id, &entries))).transpose()
+        ((!entries.is_empty()).then(|| self.call_of(id, &entries))).transpose()
     }
 
     /// The reply to a write that `written` made, or else that an earlier request made.
@@ -196,8 +235,9 @@ impl Service {
                 id,
                 known: entries.len() as u64,
                 once: once.clone(),
+                delay: 0,
             };
-            if let Some(written) = decide(&Call::of(id, &entries)?, &pen)? {
+            if let Some(written) = decide(&self.call_of(id, &entries)?, &pen)? {
                 return self.acknowledge(id, Some(written), pen.known + 1);
             }
         }

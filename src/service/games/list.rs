@@ -108,9 +108,12 @@ pub fn export(
     service.reading(&id_of(&request.game)?, |game| {
         let (history, lookup) = (game.history(), service.lookup(&[]));
         let record = engine::exported(games::named(history.about.name)?, history, &lookup);
-        let record = record
-            .map_err(|failure| lookup.explain(failure))?
-            .to_string();
+        let mut record = record.map_err(|failure| lookup.explain(failure))?;
+        if !request.at.is_empty() {
+            let last = history.event_at(Some(&request.at))?;
+            record.lines.retain(|line| u64::from(line.number.0) <= last);
+        }
+        let record = record.to_string();
         Ok(api::ExportGameResponse { record })
     })
 }

@@ -1,9 +1,13 @@
 //! Reading rulings and editions. None of it opens an embedded store.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use itertools::Itertools;
 
 use super::search::Search;
+use crate::engine::Catalogue;
 use crate::record::Tag;
+use crate::rulings::{Edition, Version};
 use crate::service::editions::named_or_all;
 use crate::service::page::Page;
 use crate::service::{Caller, Error, Kind, Result, Service};
@@ -26,6 +30,38 @@ fn edition_meant(service: &Service, edition: &str, tournament: &str) -> Result<S
     })
 }
 
+/// Says how versions stand in one edition.
+struct Standing<'a> {
+    edition: &'a Edition,
+    /// By a ruling's id, the ids of those in force that override it.
+    overriders: HashMap<&'a String, Vec<String>>,
+}
+
+impl<'a> Standing<'a> {
+    fn in_edition(edition: &'a Edition) -> Self {
+        let pairs = (edition.versions().iter())
+            .flat_map(|own| own.overrides.iter().map(|id| (id, own.id.clone())));
+        Self {
+            edition,
+            overriders: pairs.into_group_map(),
+        }
+    }
+
+    fn is_upcoming(&self, version: &Version) -> bool {
+        let in_force = self.edition.ruling(&version.id);
+        in_force.is_none_or(|own| own.number < version.number)
+            && version.effective > self.edition.as_of().unwrap_or_else(Catalogue::today)
+    }
+
+    fn of(&self, version: &Version, ruling: api::Ruling) -> api::Ruling {
+        api::Ruling {
+            overridden_by: (self.overriders.get(&version.id).cloned()).unwrap_or_default(),
+            upcoming: self.is_upcoming(version),
+            ..ruling
+        }
+    }
+}
+
 pub fn list(
     service: &Service,
     caller: &Caller,
@@ -42,11 +78,34 @@ pub fn list(
     let mut found = Vec::new();
     for rules in lookup.rulesets(&ruleset, &[&edition])? {
         let presenter = service.presenter(caller, rules)?;
-        for version in lookup.find(rules, &edition, &tags)?.versions() {
-            let ruling = presenter.ruling(version);
+        let (edition, catalogue) = (
+            lookup.find(rules, &edition, &tags)?,
+            service.catalogue(rules)?,
+        );
+        let (standing, library) = (Standing::in_edition(&edition), &catalogue.library);
+        for history in library.rulings().filter(|_| request.not_in_force) {
+            let begun = history.iter().rfind(|own| !standing.is_upcoming(own));
+            let Some(version) = begun.or(history.first()) else {
+                continue;
+            };
+            if edition.ruling(&version.id).is_none() && !library.lies_idle(version) {
+                // A withdrawal's words are only its reason, so the other versions are searched too.
+                let ranks = history
+                    .iter()
+                    .map(|own| search.rank(&presenter.ruling(own), &[]));
+                let ruling = standing.of(version, presenter.ruling(version));
+                found.extend(ranks.flatten().min().map(|rank| ((true, rank), ruling)));
+            }
+        }
+        for version in edition.versions() {
+            let ruling = standing.of(version, presenter.ruling(version));
             let examples = (!request.card.is_empty()).then(|| presenter.with_examples(version));
             let examples = examples.unwrap_or_default().examples;
-            found.extend(search.rank(&ruling, &examples).map(|rank| (rank, ruling)));
+            found.extend(
+                search
+                    .rank(&ruling, &examples)
+                    .map(|rank| ((false, rank), ruling)),
+            );
         }
     }
     found.sort_by(|a, b| (a.0, &a.1.id).cmp(&(b.0, &b.1.id)));
@@ -85,9 +144,11 @@ pub fn get(
         let presenter = service.presenter(caller, rules)?;
         // An edition that comes from the store has no examples.
         let whole = in_force.and_then(|v| history.iter().find(|own| own.says_the_same(v)));
+        let standing = Standing::in_edition(&edition);
+        let message = |version: &Version| standing.of(version, presenter.with_examples(version));
         return Ok(api::GetRulingResponse {
-            ruling: whole.map(|version| presenter.with_examples(version)),
-            history: history.iter().map(|v| presenter.with_examples(v)).collect(),
+            ruling: whole.map(|version| message(version)),
+            history: history.iter().map(|version| message(version)).collect(),
             edition: edition.name().to_owned(),
         });
     }

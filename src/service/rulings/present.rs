@@ -99,6 +99,8 @@ impl Presenter {
             examples: Vec::new(),
             published: published.map(|&(_, time)| present::timestamp(time)),
             author: (published.map(|(author, _)| author.clone())).unwrap_or_default(),
+            overridden_by: Vec::new(),
+            upcoming: false,
         }
     }
 

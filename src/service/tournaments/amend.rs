@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::state::{Change, Event, HOUSE_VALUE};
-use super::{LONGEST_NAME, Policy, Tournament, stream_of};
+use super::{LONGEST_NAME, Policy, Tournament, lists, stream_of};
 use crate::engine::{self, AnyRuleset, RulesetInfo};
 use crate::record::Term;
 use crate::rulings::{Authority, Problem, Setting, Version};
@@ -130,6 +130,7 @@ fn change(
         house_rulings: house_rulings(about, &settings.house_rulings, held)?,
         withdrawn,
         policy: policy.filter(|policy| *policy != held.policy),
+        roster: lists::change(&held.roster, settings.roster)?,
     })
 }
 

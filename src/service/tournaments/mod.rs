@@ -1,17 +1,21 @@
 //! The `Tournaments` service. A tournament is a registry of its own, whose entries are changes.
 
 mod amend;
+mod lists;
 mod policy;
+mod roster;
 mod state;
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use lru::LruCache;
 use parking_lot::Mutex;
 
 use self::policy::Policy;
+pub use self::roster::Roster;
 pub use self::state::Tournament;
 use super::caller::{EVERYONE, Role, Roles};
 use super::page::Page;
@@ -109,6 +113,17 @@ impl Service {
         Ok(Some(tournament))
     }
 
+    /// Every name that a player with this one has had on any tournament's roster.
+    pub(super) fn spellings(&self, player: &str) -> Result<Vec<String>> {
+        let mut all = vec![player.to_owned()];
+        for stream in self.store()?.streams(PREFIX, None, usize::MAX)? {
+            if let Some(own) = self.tournament_in(stream.name)? {
+                all.extend(own.roster.spellings(player));
+            }
+        }
+        Ok(all.into_iter().unique_by(|own| cards::key(own)).collect())
+    }
+
     /// The policy of a tournament or, for a name that is none's, that of casual play.
     pub(super) fn policy(&self, tournament: &str) -> Result<api::Policy> {
         Ok(match self.tournament(tournament)? {
@@ -178,6 +193,7 @@ impl Service {
             house_rulings: (own.rulings.values().map(|v| presenter.ruling(v))).collect(),
             policy: Some(own.policy.message()),
             history: history.collect(),
+            roster: caller.is_official().then(|| own.roster.message()),
         })
     }
 }
@@ -201,11 +217,15 @@ fn list(
     let mut tournaments = Vec::new();
     for stream in streams {
         if let Some(own) = service.tournament_in(stream.name)? {
-            tournaments.push(service.tournament_message(caller, &own)?);
+            tournaments.push(api::Tournament {
+                roster: None,
+                ..service.tournament_message(caller, &own)?
+            });
         }
     }
     Ok(api::ListTournamentsResponse {
         tournaments,
         next_page_token,
+        casual_policy: Some(Policy::casual().message()),
     })
 }

@@ -8,6 +8,7 @@ use jiff::tz::Offset;
 use serde::{Deserialize, Serialize};
 
 use super::Policy;
+use super::roster::{Roster, RosterChange};
 use crate::games;
 use crate::rulings::{Authority, Edition, Setting, Version};
 use crate::service::Result;
@@ -41,6 +42,8 @@ pub struct Change {
     pub house_rulings: Vec<Version>,
     pub withdrawn: Vec<String>,
     pub policy: Option<Policy>,
+    #[serde(skip_serializing_if = "RosterChange::is_empty")]
+    pub roster: RosterChange,
 }
 
 /// An event, in words that anyone may read.
@@ -58,6 +61,7 @@ pub struct Tournament {
     pub format: String,
     pub edition: String,
     pub stage: String,
+    pub roster: Roster,
     pub(super) policy: Policy,
     /// By option, the rulings that stand for its house values.
     pub(super) values: BTreeMap<String, Version>,
@@ -128,6 +132,10 @@ impl Tournament {
         if let Some(policy) = change.policy {
             changes.extend((!self.history.is_empty()).then(|| "policy replaced".to_owned()));
             self.policy = policy;
+        }
+        if !change.roster.is_empty() {
+            changes.push(change.roster.words());
+            self.roster.evolve(change.roster);
         }
         self.history.push(Amendment {
             actor: actor.to_owned(),

@@ -93,7 +93,8 @@ fn file(report: &api::TournamentReport, ending: &str, text: String) -> api::File
 pub fn html(report: &api::TournamentReport) -> Result<api::File> {
     let calls = report.disputes.iter().map(|call| {
         let time = ("time", clock(call.seconds));
-        Value::from_pairs(COLUMNS.into_iter().zip(cells(call)).chain([time]))
+        let ruled_by = ("ruled_by", call.ruled_by.clone());
+        Value::from_pairs(COLUMNS.into_iter().zip(cells(call)).chain([time, ruled_by]))
     });
     let players = report.players.iter().map(|player| {
         let penalties = player.penalties.iter().map(|one| {
@@ -142,7 +143,13 @@ pub fn csv(report: &api::TournamentReport) -> Result<api::File> {
     let mut rows: Vec<Vec<(&str, String)>> = Vec::new();
     for call in &report.disputes {
         let own = COLUMNS.into_iter().zip(cells(call));
-        rows.push(own.chain([("row", "call".to_owned())]).collect());
+        rows.push(
+            own.chain([
+                ("row", "call".to_owned()),
+                ("ruled_by", call.ruled_by.clone()),
+            ])
+            .collect(),
+        );
     }
     for one in report.players.iter().flat_map(|player| &player.penalties) {
         let sanction = one.sanction.clone().unwrap_or_default();
@@ -160,7 +167,12 @@ pub fn csv(report: &api::TournamentReport) -> Result<api::File> {
         ("row", "checkpoint".to_owned()),
         ("summary", sealed.join(", ")),
     ]);
-    let header = [&["row"][..], &COLUMNS, &["player", "infraction", "penalty"]].concat();
+    let header = [
+        &["row"][..],
+        &COLUMNS,
+        &["player", "infraction", "penalty", "ruled_by"],
+    ]
+    .concat();
     // Without the mark, Excel does not read the file as UTF-8.
     let mut out = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
     out.write_record(&header).map_err(failed)?;
