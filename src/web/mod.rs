@@ -17,8 +17,8 @@ use crate::service::{Caller, Result, Service};
 
 /// The page may load and call this server alone, and may make no markup out of text.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
-    img-src 'self' data:; connect-src 'self'; manifest-src 'self'; base-uri 'none'; \
-    form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+    img-src 'self' data:; connect-src 'self'; manifest-src 'self'; worker-src 'self'; \
+    base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
 /// `admit` says who is making a request.
 pub fn routes<A, F>(service: Arc<Service>, admit: A) -> Router
@@ -33,6 +33,7 @@ where
     };
     Router::new()
         .route("/", get(files::page))
+        .route("/worker.js", get(files::worker))
         .route("/console/{*path}", get(files::file))
         .route("/api/{service}/{method}", post(call))
         .route_layer(map_response(guarded))

@@ -3,5 +3,9 @@
 import "./questions.js";
 import "./situations.js";
 import "./calls.js";
+import "./offline.js";
+import "./judges.js";
 import "./games.js";
+import "./playing.js";
+import "./library.js";
 import "./network.js";

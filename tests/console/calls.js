@@ -97,7 +97,7 @@ for (const device of ["phone", "desktop"]) {
       // Ann's first warning is overturned, so her second is again her first.
       await judge.sees(
         index < 2 ? "No earlier penalties." : "Warning for illegal move",
-        ".player:nth-of-type(2)",
+        ".player:first-of-type",
       );
       if (index < 3) await judge.field("Infraction").selectOption("illegal-move");
       if (index === 2) await judge.check("call-ruling");

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -70,7 +70,10 @@ export async function serve(test, { keeps = false } = {}) {
     env.GAVEL_TOKEN ||= run(["token", "create", "organiser"])[0].secret;
     return run(["token", "create", role, "--name", name, "--link", url])[0].link;
   };
-  return { url, link, run, signInLink };
+  const stop = () => (child.kill("SIGKILL"), ended);
+  /** Saves a file for a command to read. @type {(name: string, text: string) => string} */
+  const file = (name, text) => (writeFileSync(join(data, name), text), join(data, name));
+  return { url, link, run, signInLink, stop, file };
 }
 
 /**
@@ -147,6 +150,19 @@ export async function open(url, device, colorScheme = "light") {
         .waitFor()
         .catch(() => missing(text));
     },
+    /** @param {string | RegExp} text */
+    lacks: (text) => page.getByText(text).filter({ visible: true }).first().waitFor({ state: "hidden" }),
+    /** @type {(label: string, text: string) => Promise<void>} */
+    async holds(label, text) {
+      assert.equal(await field(label).inputValue(), text);
+    },
+    /** Opens a folded part. @param {string} words */
+    unfold: (words) => page.locator("summary", { hasText: words }).first().click(),
+    /** Turns the wireless off or on. @param {boolean} offline */
+    offline: (offline) => context.setOffline(offline),
+    /** Waits until the server has every entry that has been made. */
+    sent: () =>
+      page.waitForFunction(() => !JSON.parse(localStorage.getItem("gavel.outbox") ?? "{}").letters?.length),
     /** @param {string} word */
     verdict: (word) => user.sees(new RegExp(`^${word}$`), ".verdict .word"),
     /** @param {string} address */
@@ -180,7 +196,12 @@ export async function open(url, device, colorScheme = "light") {
       const width = await page.evaluate(() => document.documentElement.scrollWidth);
       assert.ok(width <= (page.viewportSize()?.width ?? 0), `${name} scrolls sideways`);
       assert.equal(await page.locator("img[src=x]").count(), 0, `${name} took text for markup`);
-      assert.deepEqual(errors, [], name);
+      // The browser itself reports each request that the network fails.
+      assert.deepEqual(
+        errors.filter((error) => !error.includes("net::ERR_")),
+        [],
+        name,
+      );
     },
   };
   return user;

@@ -49,6 +49,7 @@ test("without the network, the library is readable, nothing is lost and nothing 
   await page.goto(`${gavel.url}/#/calls/${dispute}`);
   await resent;
   await judge.sees("Typed before the reload.", ".record");
+  await judge.sent();
   await page.waitForFunction(() => document.querySelector("textarea")?.value === "");
   const [{ events }] = gavel.run(["dispute", "show", dispute]);
   assert.deepEqual([lost > 0, events.length], [true, 2]);
@@ -67,6 +68,7 @@ test("the organiser makes a sign-in card, whose link signs in until it is revoke
   await organiser.fill("Name", "Floor judge");
   await organiser.tap("Make a sign-in card");
   await organiser.page.getByAltText("signs Floor judge in").waitFor();
+  assert.equal(await organiser.page.getByAltText("signs Organiser in").isVisible(), false);
   await organiser.check("account");
 
   const judge = await open(gavel.url, "phone");
@@ -177,4 +179,35 @@ test("the gateway answers in lines, and serves nothing but the console", async (
   assert.equal((await post("Disputes/OpenDispute", "{}", "text/plain"))[0], 400);
   assert.match((await fetch(url)).headers.get("content-security-policy") ?? "", /default-src 'none'/);
   assert.equal((await fetch(`${url}/console/..%2Fmod.rs`)).status, 404);
+});
+
+test("another person's link replaces a token only when asked, and never sends their entries", async (t) => {
+  const gavel = await serve(t);
+  const first = await open(gavel.signInLink("judge", "First judge"), "phone");
+  const { page } = first;
+  await first.tap("New call");
+  await first.sent();
+  await page.route("**/RecordAccount", (route) => route.abort());
+  await first.fill("What they say", "Heard by the first judge.");
+  await first.tap("Record account");
+
+  await page.goto(`${gavel.url}/#code=mistyped`);
+  await first.tap("Use the link");
+  await page.getByRole("alert").waitFor();
+  await first.tap("Stay signed in as First judge");
+  await page.getByLabel("Signed in as First judge").waitFor();
+
+  await page.goto(gavel.signInLink("judge", "Second judge"));
+  await first.sees("only ever sent under that name");
+  await first.check("switch");
+  await first.tap("Use the link");
+  await page.getByLabel("Signed in as Second judge").waitFor();
+  await page.unrouteAll();
+  await page.reload();
+  await first.sees("First judge left this unsent");
+  await first.sees("Heard by the first judge.");
+  await first.tap("New call");
+  await first.sees("Opened", ".record li:not(.unsent)");
+  const [{ dispute }] = gavel.run(["dispute", "list"]);
+  assert.equal(gavel.run(["dispute", "show", dispute])[0].events.length, 1);
 });

@@ -34,7 +34,7 @@ test("the replaced-dilemma question takes twelve interactions or fewer", async (
   await judge.sees("? A encounter", "pre");
   await judge.page.getByText("More", { exact: true }).click();
   await judge.fill("another day", "2000-01-01");
-  await judge.sees("Rules edition: 2000-01-01");
+  await judge.sees("Under the edition 2000-01-01");
   await judge.tap("May the team go on?");
   await judge.verdict("Legal");
 });

@@ -6,19 +6,25 @@ import { callPage } from "./calls/call.js";
 import { reportPage } from "./calls/report.js";
 import { gamePage } from "./games/game.js";
 import { gamesPage } from "./games/list.js";
-import { call, Failure, isPassing, network, online } from "./lib/api.js";
+import { newGamePage } from "./games/new.js";
+import { call, Failure, isPassing, network, online, token } from "./lib/api.js";
 import { fill, h } from "./lib/dom.js";
+import { install } from "./lib/install.js";
 import { copyCards, copyRulings } from "./lib/library.js";
-import { flush, outbox } from "./lib/outbox.js";
+import { refresh } from "./lib/live.js";
+import { flush } from "./lib/outbox.js";
 import { every } from "./lib/pace.js";
-import { currentRuleset, isOfficial, session, signIn } from "./lib/session.js";
-import { accountPage, exchangeCode, signInPage, takeCode } from "./pages/account.js";
+import { currentRuleset, isOfficial, loadTournaments, session, signIn } from "./lib/session.js";
+import { link } from "./lib/words.js";
+import { accountPage } from "./pages/account.js";
 import { cardPage, cardsPage } from "./pages/cards.js";
 import { draftPage } from "./pages/draft.js";
 import { editionsPage } from "./pages/editions.js";
 import { homePage } from "./pages/home.js";
+import { rosterPage } from "./pages/roster.js";
 import { rulingPage, rulingsPage } from "./pages/rulings.js";
-import { drawShell, main, notices } from "./shell.js";
+import { exchangeCode, isCodeDue, signInPage, switchPage, takeCode } from "./pages/sign-in.js";
+import { drawShell, main } from "./shell.js";
 import { button } from "./ui/controls.js";
 import { heading, trouble } from "./ui/parts.js";
 
@@ -30,10 +36,12 @@ import { heading, trouble } from "./ui/parts.js";
  * @type {[string, [string, ...((visit: Visit) => Child | Promise<Child>)[]]][]}
  */
 const PAGES = [
-  ["", ["", (visit) => (isOfficial() ? homePage(visit) : gamesPage())]],
+  ["", ["", homePage]],
   ["ask", ["", homePage, situationPage]],
   ["calls", ["calls", boardPage, callPage]],
   ["report", ["calls", reportPage]],
+  ["roster", ["calls", rosterPage]],
+  ["new-game", ["games", newGamePage]],
   ["games", ["games", gamesPage, gamePage]],
   ["rulings", ["rulings", rulingsPage, rulingPage]],
   ["editions", ["rulings", editionsPage]],
@@ -57,11 +65,18 @@ function decoded(word) {
 
 /** @param {AbortSignal} signal */
 async function page(signal) {
-  if (!session.me) {
-    await exchangeCode();
-    await signIn();
-    void flush();
+  // A link replaces a token unasked only if that token no longer works.
+  if (isCodeDue() && token.value.secret && !session.me)
+    await signIn().catch((error) => error.kind === "UNAUTHENTICATED" || Promise.reject(error));
+  if (isCodeDue() && session.me && !session.me.open) {
+    drawShell("account");
+    return switchPage(show);
   }
+  if (isCodeDue()) await exchangeCode();
+  if (!session.me) await signIn();
+  void flush();
+  if (!isOfficial() && /^#?\/?$/.test(location.hash))
+    history.replaceState(null, "", link(session.me?.game ? ["games", session.me.game] : ["games"]));
   const [address = "", query] = location.hash.replace(/^#\/?/, "").split("?");
   const [first = "", ...path] = address.split("/").map(decoded);
   const [tab, short, long] = new Map(PAGES).get(first) ?? [""];
@@ -93,6 +108,7 @@ async function show() {
   if (signal.aborted) return;
   fill(main, contents);
   main.ariaBusy = null;
+  refresh();
   document.title = `${main.querySelector("h1")?.textContent} · gavel`;
   scrollTo(0, 0);
   const first = main.querySelector("[data-first] input");
@@ -112,18 +128,9 @@ network.addEventListener("signed-out", () => {
   session.me = undefined;
   void show();
 });
-outbox.addEventListener("late", (event) => {
-  const error = event instanceof CustomEvent && event.detail;
-  if (!error) return void show();
-  /** @type {HTMLElement} */
-  const notice = h(
-    "div",
-    "stack",
-    h("strong", "", "Something entered earlier was not stored."),
-    trouble(error),
-    button("Dismiss", () => notice.remove()),
-  );
-  notices.append(notice);
-});
-void every(3000, new AbortController().signal, () => online || call("Access/WhoAmI", {}));
-void show();
+// Another tab has signed in or out.
+addEventListener("storage", ({ key }) => key?.endsWith(`.${token.key}`) && location.reload());
+const always = new AbortController().signal;
+void every(3000, always, () => online || call("Access/WhoAmI", {}));
+void every(10_000, always, () => isOfficial() && loadTournaments().then(refresh));
+void show().then(install);

@@ -17,6 +17,7 @@ import { empty, fold, panel, verdictPill } from "../ui/parts.js";
 import { moveForm, needsForm } from "./blanks.js";
 import { showPlayers, verdictCard } from "./verdict.js";
 
+/** @typedef {import("../lib/dom.js").Child} Child */
 /**
  * @typedef {object} Setting
  * @property {Api.Loose<Api.Position>} position
@@ -27,6 +28,9 @@ import { showPlayers, verdictCard } from "./verdict.js";
  * @property {Api.ListOptionsResponse} offered
  * @property {(lines: string[], then: string) => Promise<unknown>} [state] Adds facts to the table, and asks `then` again.
  * @property {{words: string, play: (...lines: string[]) => Promise<unknown>}} [onward] Plays a move.
+ * @property {string} [game] The stored game that the table is, or is a copy of.
+ * @property {Child} [note] What to say beside each verdict.
+ * @property {(ruled: Api.Adjudication) => Child} [actions] What can be done with a verdict, in place of `onward`.
  */
 
 /** How many moves on offer are listed before a filter is needed. */
@@ -46,8 +50,8 @@ async function adjudicate({ position, dispute }, line) {
  * @param {Setting} setting
  * @param {string | false} line A question that the call does not have yet.
  */
-async function keepInCall({ position, dispute }, line) {
-  const id = dispute || (await openCall({ game: position.game }, false));
+async function keepInCall({ position, dispute, game }, line) {
+  const id = dispute || openCall({ game }, false);
   if (line) await write("Disputes/AskInDispute", { dispute: id, position, line });
   location.hash = link(["calls", id]);
 }
@@ -60,7 +64,7 @@ async function keepInCall({ position, dispute }, line) {
  * @param {boolean} [stored] Whether the question is in a call already.
  */
 export function answered(setting, ruled, words, ask, stored = Boolean(setting.dispute)) {
-  const { position, ruleset, dispute, state, onward } = setting;
+  const { position, ruleset, dispute, state, onward, note, actions } = setting;
   const supply = (/** @type {string[]} */ lines) => {
     const [facts, move] = [lines.filter(isStatement), lines.find((line) => !isStatement(line))];
     return facts.length && state ? state(facts, move ?? ruled.move) : ask(move ?? ruled.move);
@@ -71,6 +75,7 @@ export function answered(setting, ruled, words, ask, stored = Boolean(setting.di
     verdictCard(
       ruled,
       words,
+      note,
       answerable.length > 0 && needsForm(answerable, setting, supply),
       h(
         "div",
@@ -82,7 +87,11 @@ export function answered(setting, ruled, words, ask, stored = Boolean(setting.di
             dispute && !answerable.length ? "primary" : "",
           ),
         decided && showPlayers(ruled, ruleset.name, position),
-        onward && ruled.verdict === "VERDICT_LEGAL" && button(onward.words, () => onward.play(ruled.move)),
+        actions
+          ? actions(ruled)
+          : onward &&
+              ruled.verdict === "VERDICT_LEGAL" &&
+              button(onward.words, () => onward.play(ruled.move)),
       ),
     ),
     isOfficial() && precedents({ question: { position, line: ruled.move } }, dispute),
@@ -131,13 +140,24 @@ const caveats = ({ verdict, passes }) => [
  * @param {(line: string) => Promise<unknown>} ask
  */
 function offers(setting, ask) {
-  const { table, ruleset, onward } = setting;
-  const { options, guidance } = setting.offered;
-  const passing = table.pending.length > 0 && ruleset.verbs.some(({ name }) => name === "pass");
-  const all = options.map((offer) => ({ offer, words: capital(sentence(offer.line, table.pieces)) }));
-  const list = h("div", "stack");
-  const draw = (/** @type {string} */ query) => {
+  const scene = { ...setting, offers: setting.offered.options };
+  const [sheets, top, list] = [h("div", "stack"), h("div", "stack"), h("div", "stack")];
+  let query = "";
+  const filter = input(
+    "Find a move",
+    { value: "", set: (typed) => ((query = typed), update()) },
+    { type: "search" },
+  );
+  const update = () => {
+    const { table, ruleset, onward } = setting;
+    const { options, guidance } = setting.offered;
+    const passing = table.pending.length > 0 && ruleset.verbs.some(({ name }) => name === "pass");
+    const all = options.map((offer) => ({ offer, words: capital(sentence(offer.line, table.pieces)) }));
     const found = matching(all, query, ({ words }) => words);
+    Object.assign(scene, { table, offers: options });
+    filter.hidden = all.length <= LISTED && !query;
+    fill(sheets, guidance.map(sheet));
+    fill(top, table.awaited && h("p", "faint", prompt(table.awaited.text)));
     fill(
       list,
       found.length
@@ -150,17 +170,6 @@ function offers(setting, ask) {
           )
         : empty("No such move is on offer."),
       found.length > LISTED && h("p", "faint", `${found.length - LISTED} more. Type a word to find one.`),
-    );
-  };
-  draw("");
-  const typed = kept("typed", { line: "" });
-  return [
-    ...guidance.map(sheet),
-    panel(
-      "Moves on offer",
-      table.awaited && h("p", "faint", prompt(table.awaited.text)),
-      all.length > LISTED && input("Find a move", { value: "", set: draw }, { type: "search" }),
-      list,
       onward &&
         passing &&
         h(
@@ -168,7 +177,18 @@ function offers(setting, ask) {
           "buttons",
           button("Everyone passes", () => onward.play("resolve")),
         ),
-      fold("Another move", moveForm({ ...setting, offers: options }, ask)),
+    );
+  };
+  update();
+  const typed = kept("typed", { line: "" });
+  const parts = [
+    sheets,
+    panel(
+      "Moves on offer",
+      top,
+      filter,
+      list,
+      fold("Another move", moveForm(scene, ask)),
       fold(
         "Type a line of notation",
         form(
@@ -184,6 +204,7 @@ function offers(setting, ask) {
       ),
     ),
   ];
+  return { parts, update };
 }
 
 /**
@@ -212,19 +233,23 @@ export function halt({ table, offered: { options }, onward }, verbs) {
  * @param {(line: string) => unknown} [onAsked]
  */
 export function bench(setting, onAsked) {
-  const { table, questions = [] } = setting;
+  const { questions = [] } = setting;
   const answer = h("div", "stack answer");
-  const ask = async (/** @type {string} */ line) => {
-    const words =
-      questions.find(({ value }) => value === line)?.name ?? capital(sentence(line, table.pieces));
-    if (/^show\s/.test(line)) fill(answer, await valued(setting, line, words));
+  let asked = "";
+  /** @type {(line: string, about?: Setting) => Promise<void>} */
+  const ask = async (line, about = setting) => {
+    const { pieces } = setting.table;
+    const words = questions.find(({ value }) => value === line)?.name ?? capital(sentence(line, pieces));
+    if (/^show\s/.test(line)) fill(answer, await valued(about, line, words));
     else {
-      const ruled = await adjudicate(setting, line);
-      fill(answer, ruled && answered(setting, ruled, words, ask));
+      const ruled = await adjudicate(about, line);
+      fill(answer, ruled && answered(about, ruled, words, (next) => ask(next, about)));
     }
+    asked = line;
     onAsked?.(line);
     reveal(answer);
   };
+  const offered = offers(setting, ask);
   const element = h(
     "div",
     "stack",
@@ -238,7 +263,32 @@ export function bench(setting, onAsked) {
           questions.map(({ name, value }) => move(name, () => ask(value))),
         ),
       ),
-    offers(setting, ask),
+    offered.parts,
   );
-  return { element, ask };
+  /**
+   * Takes in a table that has changed. The forms stay as they are, and so does the verdict, marked as old.
+   * @param {Pick<Setting, "table" | "offered">} scene
+   */
+  const update = (scene) => {
+    Object.assign(setting, scene);
+    offered.update();
+    if (!asked) fill(answer);
+    if (!asked || answer.querySelector(".outdated")) return;
+    const again = button("Ask it on the new table", () => ask(asked));
+    answer.prepend(
+      h(
+        "div",
+        { class: "notice needs-fact outdated", role: "status" },
+        h("strong", "", "The game has moved on since this answer."),
+        h("div", "buttons", again),
+      ),
+    );
+  };
+  /** Puts something in the place of the verdict. @param {Child} contents */
+  const show = (contents) => {
+    asked = "";
+    fill(answer, contents);
+    reveal(answer);
+  };
+  return { element, ask, update, show };
 }

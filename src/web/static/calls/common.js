@@ -1,10 +1,13 @@
 // What the pages about calls share.
 
 import { h } from "../lib/dom.js";
-import { write } from "../lib/outbox.js";
-import { chosen, tournament } from "../lib/session.js";
+import { kept } from "../lib/kept.js";
+import { refresh } from "../lib/live.js";
+import { freshKey, post } from "../lib/outbox.js";
+import { chosen, loadTournaments, session, tournament } from "../lib/session.js";
 import { clock, joined, link, place, slug, spoken } from "../lib/words.js";
 import { bullets, pill, rows } from "../ui/parts.js";
+import { briefingOf, players } from "./state.js";
 
 /** When each running timer read nothing. @type {WeakMap<Element, number>} */
 const starts = new WeakMap();
@@ -26,31 +29,52 @@ export function timer({ running, seconds }) {
   return element;
 }
 
+/** For how long, in seconds, a call in which nothing has been entered answers a second tap. */
+const FRESH = 60;
+
 /**
- * @param {Api.Loose<Api.DisputeDetails>} [details]
+ * The call in hand, if it has only just been opened, on the same game, and is still empty.
+ * @param {string | undefined} game
+ */
+function untouchedCall(game) {
+  const { call: id } = chosen.value;
+  const dispute = id ? briefingOf(id)?.dispute : undefined;
+  const isTyped = ["account", "ruling", "details"].some(
+    (name) => Object.keys(kept(`call.${id}.${name}`, {}).changes).length,
+  );
+  return (
+    dispute?.events.length === 1 && dispute.seconds < FRESH && dispute.details.game === game && !isTyped && id
+  );
+}
+
+/**
+ * Opens a call at once, whether or not the server can be reached.
+ * @param {{game?: string}} [details]
  * @param {boolean} [go] Whether to go to its page.
  */
-export async function openCall(details = {}, go = true) {
-  const { dispute } = await write("Disputes/OpenDispute", {
-    details: { tournament: details.game ? undefined : tournament()?.name, ...details },
-  });
-  const id = dispute?.dispute ?? "";
-  chosen.set({ call: id, since: Date.now() });
+export function openCall({ game } = {}, go = true) {
+  let id = untouchedCall(game);
+  if (!id) {
+    const details = game
+      ? { game }
+      : { tournament: tournament()?.name ?? (chosen.value.tournament === "" ? "" : undefined) };
+    chosen.set({ call: (id = freshKey(10)) });
+    post("Disputes/OpenDispute", { dispute: id, details });
+    loadTournaments().then(refresh, () => {});
+  }
   if (go) location.hash = link(["calls", id]);
   return id;
 }
 
-/** @param {Api.Dispute} dispute */
-export function statePill({ state, running }) {
+/** @param {Api.Dispute & {pending?: boolean}} dispute */
+export function statePill({ state, running, pending }) {
   const forHeadJudge = running && state !== "STATE_OPEN";
-  return pill(spoken(slug(state)), forHeadJudge ? "needs-judge" : running ? "needs-fact" : "");
+  const words = joined(spoken(slug(state)), pending && "unsent");
+  return pill(words, forHeadJudge ? "needs-judge" : running || pending ? "needs-fact" : "");
 }
 
 /** @param {Api.Dispute} dispute */
 export const callTitle = ({ details }) => place(details) || details?.summary || "Call";
-
-/** @param {Api.Dispute} dispute */
-export const players = ({ details }) => details?.players?.names ?? [];
 
 /** @param {Api.Dispute[]} disputes */
 export const callRows = (disputes) =>
@@ -58,7 +82,12 @@ export const callRows = (disputes) =>
     disputes.map((own) => ({
       href: link(["calls", own.dispute]),
       title: callTitle(own),
-      under: joined(players(own).join(" v "), place(own.details) && own.details?.summary, own.judge),
+      under: joined(
+        players(own).join(" v "),
+        place(own.details) && own.details?.summary,
+        own.ruledBy || own.judge,
+        session.tournaments.length > 0 && !own.details?.tournament && "in no tournament",
+      ),
       beside: h("span", "beside", timer(own), statePill(own)),
     })),
   );

@@ -1,80 +1,70 @@
-// A call's smaller forms.
+// A call's smaller forms. None waits for the network.
 
-import { pages } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { kept } from "../lib/kept.js";
-import { write } from "../lib/outbox.js";
-import { chosen, session } from "../lib/session.js";
-import { joined } from "../lib/words.js";
-import { gameTitle } from "../games/list.js";
-import { bound, button, form, input, select } from "../ui/controls.js";
-import { picker } from "../ui/picker.js";
-import { matching } from "../lib/library.js";
-import { players } from "./common.js";
+import { live } from "../lib/live.js";
+import { post } from "../lib/outbox.js";
+import { Failure } from "../lib/api.js";
+import { bound, button, form, input } from "../ui/controls.js";
+import { dialog } from "../ui/parts.js";
+import { timer } from "./common.js";
+import { checkTournament, nameInput } from "./details.js";
+import { players } from "./state.js";
 
-/** Shows the call as a write has left it. @typedef {(reply: Api.DisputeResponse) => unknown} Then */
+/** @typedef {import("./details.js").Desk} Desk */
 
 /**
  * A name, with the call's players to tap.
  * @param {string} label
  * @param {import("../ui/controls.js").Bound} name
- * @param {Api.Dispute} dispute
+ * @param {Desk} desk
  */
-function who(label, name, dispute) {
-  const field = input(label, name, { maxlength: 200, autocapitalize: "words" });
+function who(label, name, { briefing }) {
+  const field = nameInput(label, name, briefing().dispute.details.tournament);
   const pick = (/** @type {string} */ player) => {
     field.querySelectorAll("input").forEach((control) => (control.value = player));
     name.set(player);
   };
-  return [
-    field,
-    players(dispute).length > 0 &&
-      h(
-        "div",
-        "chips",
-        players(dispute).map((player) => button(player, () => pick(player), "chip")),
-      ),
-  ];
+  const all = () => players(briefing().dispute);
+  return [field, live(all, () => all().map((player) => button(player, () => pick(player), "chip")), "chips")];
 }
 
-/**
- * @param {Api.Dispute} dispute
- * @param {Then} then
- */
-export function accountForm(dispute, then) {
-  const draft = kept(`call.${dispute.dispute}.account`, { player: "", text: "" });
+/** @param {string} id */
+export const accountDraft = (id) => kept(`call.${id}.account`, { player: "", text: "" });
+
+/** @param {Desk} desk */
+export function accountForm(desk) {
+  const { dispute } = desk.briefing().dispute;
+  const draft = accountDraft(dispute);
   return form(
     "Record account",
-    () =>
-      write("Disputes/RecordAccount", { dispute: dispute.dispute, account: draft.value }, draft).then(then),
-    who("Player", bound(draft, "player"), dispute),
+    () => desk.entered(post("Disputes/RecordAccount", { dispute, account: draft.value }, draft)),
+    who("Player", bound(draft, "player"), desk),
     input("What they say", bound(draft, "text"), { rows: 3, required: true, maxlength: 10000 }),
   );
 }
 
-/**
- * @param {Api.Dispute} dispute
- * @param {Then} then
- */
-export function appealForm(dispute, then) {
-  const draft = kept(`call.${dispute.dispute}.appeal`, { player: "", text: "" });
+/** @param {Desk} desk */
+export function appealForm(desk) {
+  const { dispute } = desk.briefing().dispute;
+  const draft = kept(`call.${dispute}.appeal`, { player: "", text: "" });
   return form(
     "Appeal to the head judge",
-    () =>
-      write("Disputes/AppealDispute", { dispute: dispute.dispute, appeal: draft.value }, draft).then(then),
-    who("Who appeals", bound(draft, "player"), dispute),
+    () => desk.entered(post("Disputes/AppealDispute", { dispute, appeal: draft.value }, draft)),
+    who("Who appeals", bound(draft, "player"), desk),
     input("On what grounds", bound(draft, "text"), { rows: 2, maxlength: 10000 }),
   );
 }
 
-/**
- * @param {Api.Dispute} dispute
- * @param {Then} then
- */
-export function leaveForm({ dispute }, then) {
+/** @param {Desk} desk */
+export function leaveForm(desk) {
+  const { dispute } = desk.briefing().dispute;
   const draft = kept(`call.${dispute}.leave`, { note: "" });
-  const answer = (/** @type {boolean} */ grant) => () =>
-    write("Disputes/AnswerLeave", { dispute, grant, ...draft.value }, draft).then(then);
+  const answer = (/** @type {boolean} */ grant) => () => {
+    if (!grant && !draft.value.note.trim())
+      throw new Failure({ kind: "INVALID", message: "give the judge your reason for refusing" });
+    desk.entered(post("Disputes/AnswerLeave", { dispute, grant, ...draft.value }, draft));
+  };
   return [
     input("Your reason", bound(draft, "note"), { rows: 2 }),
     h("div", "buttons", button("Give leave", answer(true), "primary"), button("Refuse", answer(false))),
@@ -82,98 +72,77 @@ export function leaveForm({ dispute }, then) {
 }
 
 /**
- * @param {Api.Dispute} dispute
- * @param {Then} then
+ * The extension: as it was typed or else, from the second minute on, the time that the call has taken.
+ * @param {Desk} desk
+ * @param {import("../lib/kept.js").Kept<{minutes: string | null}>} draft
  */
-export function upholdForm({ dispute, decision, seconds }, then) {
-  const taken = seconds > 60 ? Math.ceil(seconds / 60) : 0;
-  const draft = kept(`call.${dispute}.uphold`, {
-    note: "",
-    minutes: String(Math.max(taken, decision?.extensionMinutes ?? 0)),
-  });
-  const uphold = () => ({ note: draft.value.note, extensionMinutes: Number(draft.value.minutes) });
+export function extension({ briefing }, draft) {
+  const minutes = () => {
+    const { seconds, decision, events } = briefing().dispute;
+    const given = (decision ?? events.findLast((event) => event.proposed)?.proposed?.decision)
+      ?.extensionMinutes;
+    return draft.value.minutes ?? String(Math.max(seconds > 60 ? Math.ceil(seconds / 60) : 0, given ?? 0));
+  };
+  let shown = minutes();
+  const field = live(
+    () => (draft.value.minutes === null ? (shown = minutes()) : shown),
+    () => [
+      input(
+        "Extension for the whole call, in minutes",
+        { value: minutes(), set: (typed) => draft.set({ minutes: typed }) },
+        { type: "number", min: 0, max: 1440, inputmode: "numeric" },
+      ),
+      h("p", "faint small", "The call has taken ", timer(briefing().dispute), " so far."),
+    ],
+    "field",
+  );
+  return { field, minutes: () => Number(minutes()) };
+}
+
+/** @param {Desk} desk */
+export function upholdForm(desk) {
+  const { dispute } = desk.briefing().dispute;
+  const draft = kept(`call.${dispute}.uphold`, { note: "", minutes: /** @type {string | null} */ (null) });
+  const { field, minutes } = extension(desk, draft);
+  const uphold = () => ({ note: draft.value.note, extensionMinutes: minutes() });
   return form(
     "Uphold the ruling",
-    () => write("Disputes/DecideAppeal", { dispute, uphold: uphold() }, draft).then(then),
+    () => desk.entered(post("Disputes/DecideAppeal", { dispute, uphold: uphold() }, draft)),
     input("Your reason", bound(draft, "note"), { rows: 2 }),
-    input("Extension for the whole call, in minutes", bound(draft, "minutes"), {
-      type: "number",
-      min: 0,
-      max: 1440,
-      inputmode: "numeric",
-    }),
+    field,
   );
 }
 
-/**
- * @param {Api.Dispute} dispute
- * @param {Then} then
- */
-export function detailsForm(dispute, then) {
-  const {
-    tournament = "",
-    round = chosen.value.round,
-    table = "",
-    summary = "",
-    game = "",
-  } = dispute.details ?? {};
-  const [first = "", second = "", ...others] = players(dispute);
-  const draft = kept(`call.${dispute.dispute}.details`, {
-    tournament,
-    round,
-    table,
-    summary,
-    game,
-    first,
-    second,
-  });
-  const save = () => {
-    const { first, second, ...details } = draft.value;
-    chosen.set({ round: details.round });
-    // What was never given is left out, so that a stored game's tags can supply it.
-    const given = Object.entries(details).filter(([name, value]) => value || name in (dispute.details ?? {}));
-    const all = { ...Object.fromEntries(given), players: { names: [first, second, ...others] } };
-    return write("Disputes/DescribeDispute", { dispute: dispute.dispute, details: all }, draft).then(then);
+/** @param {Desk} desk */
+export function closeButton(desk) {
+  const { dispute } = desk.briefing().dispute;
+  const draft = kept(`call.${dispute}.close`, { note: "" });
+  const ask = () => {
+    checkTournament(desk);
+    dialog("Close without a ruling?", "sheet", (close) => [
+      h(
+        "p",
+        "",
+        "No ruling, penalty or extension is given. What you have typed is kept, and the call can be reopened.",
+      ),
+      form(
+        "Close the call",
+        () => (close(), desk.entered(post("Disputes/CloseDispute", { dispute, ...draft.value }, draft))),
+        input("Why, if you wish to say", bound(draft, "note"), { maxlength: 10000 }),
+      ),
+      h("div", "buttons", button("Keep it open", close)),
+    ]);
   };
-  const tournaments = new Set([tournament, ...session.tournaments.map(({ name }) => name)].filter(Boolean));
-  /** @type {Promise<Api.ListGamesResponse[]> | undefined} */
-  let games;
-  const suggest = async (/** @type {string} */ query) => {
-    games ??= pages("Games/ListGames", {});
-    const all = (await games).flatMap((page) => page.games).reverse();
-    return matching(
-      all.map((own) => ({ value: own.game, words: gameTitle(own), about: joined(own.ruleset, own.game) })),
-      query,
-      (own) => `${own.words} ${own.value}`,
-    );
-  };
-  const name = { maxlength: 200, autocapitalize: "words" };
+  return h("div", "buttons", button("Close without a ruling", ask, "quiet"));
+}
+
+/** @param {Desk} desk */
+export function reopenForm(desk) {
+  const { dispute } = desk.briefing().dispute;
+  const draft = kept(`call.${dispute}.reopen`, { note: "" });
   return form(
-    "Save details",
-    save,
-    h(
-      "div",
-      "pair",
-      input("Table", bound(draft, "table"), { inputmode: "numeric" }),
-      input("Round", bound(draft, "round"), { inputmode: "numeric" }),
-    ),
-    h(
-      "div",
-      "pair",
-      input("First player", bound(draft, "first"), name),
-      input("Second player", bound(draft, "second"), name),
-    ),
-    input("What it is about", bound(draft, "summary"), { maxlength: 200 }),
-    tournaments.size > 0 &&
-      select("Tournament", bound(draft, "tournament"), [
-        ["", "None"],
-        ...[...tournaments].map((own) => [own]),
-      ]),
-    picker({
-      label: "Stored game, if there is one",
-      suggest,
-      picked: draft.value.game ? [{ value: draft.value.game, words: draft.value.game }] : [],
-      set: ([picked]) => draft.set({ game: picked?.value ?? "" }),
-    }),
+    "Reopen the call",
+    () => desk.entered(post("Disputes/ReopenDispute", { dispute, ...draft.value }, draft)),
+    input("Why, if you wish to say", bound(draft, "note"), { maxlength: 10000 }),
   );
 }

@@ -1,6 +1,6 @@
 // Earlier rulings on the same cards or rules.
 
-import { call } from "../lib/api.js";
+import { call, isPassing } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { joined, link, place } from "../lib/words.js";
 import { later, panel, pill, rows, verdictPill } from "../ui/parts.js";
@@ -12,12 +12,14 @@ import { later, panel, pill, rows, verdictPill } from "../ui/parts.js";
  */
 export function precedents(subject, own) {
   return later(async () => {
-    const listed = await call("Disputes/ListPrecedents", subject);
+    const listed = await call("Disputes/ListPrecedents", subject).catch((error) =>
+      isPassing(error) ? { precedents: [] } : Promise.reject(error),
+    );
     const found = listed.precedents.filter(({ dispute }) => dispute?.dispute !== own);
     const row = (/** @type {Api.Precedent} */ { dispute, shared, disagreesWith }) => ({
       href: link(["calls", dispute?.dispute ?? ""]),
       title: dispute?.decision?.text,
-      under: joined(shared.join(", "), place(dispute?.details), dispute?.judge),
+      under: joined(shared.join(", "), place(dispute?.details), dispute?.ruledBy),
       beside: h(
         "span",
         "beside",

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { labelled, sentence } from "../lib/notation.js";
 import { capital, counted, joined, place, slug, spoken, timeOfDay } from "../lib/words.js";
 import { preview } from "../games/rewind.js";
-import { bullets, citation, copyable, fold, terms, verdictPill } from "../ui/parts.js";
+import { bullets, citation, copyable, fold, pill, terms, verdictPill } from "../ui/parts.js";
 import { penaltyWords } from "./common.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
@@ -35,14 +35,17 @@ export function decisionView({ decision, effect }, unfolded = false) {
   );
 }
 
-/** @param {Api.DisputeDetails} details */
+/** @param {Api.Loose<Api.DisputeDetails>} details */
 const described = (details) =>
   joined(
     details.tournament,
     place(details),
-    details.players?.names.join(" v "),
+    details.players?.names?.join(" v "),
+    ...(details.corrections ?? []).map(({ from, to }) =>
+      from ? (to ? `${from} is corrected to ${to}` : `without ${from}`) : to,
+    ),
     details.game && `Game ${details.game}`,
-    details.cards?.names.join(", "),
+    details.cards?.names?.join(", "),
     details.summary,
   );
 
@@ -73,7 +76,7 @@ function asked({ adjudication: ruled, position }) {
  * @param {Api.DisputeEvent} event
  * @returns {[string, Child]}
  */
-function told(event) {
+export function told(event) {
   const said = (/** @type {string} */ text) => text && h("p", "prose", text);
   const ruling = (/** @type {Api.DisputeEvent_Ruled} */ ruled) =>
     fold(h("span", "clipped", ruled.decision?.text), decisionView(ruled));
@@ -86,23 +89,32 @@ function told(event) {
   if (event.appealed) return [`${event.appealed.player || "A player"} appeals`, said(event.appealed.text)];
   if (event.overturned) return ["Overturned", ruling(event.overturned)];
   return [
-    event.granted ? "Leave given" : event.refused ? "Leave refused" : event.upheld ? "Upheld" : "Closed",
+    event.granted
+      ? "Leave given"
+      : event.refused
+        ? "Leave refused"
+        : event.upheld
+          ? "Upheld"
+          : event.reopened
+            ? "Reopened"
+            : "Closed",
     said(event.note),
   ];
 }
 
-/** @param {Api.DisputeEvent[]} events */
+/** @param {import("./state.js").Event[]} events */
 export function record(events) {
-  const item = (/** @type {Api.DisputeEvent} */ event) => {
+  const item = (/** @type {import("./state.js").Event} */ event) => {
     const [title, body] = told(event);
+    const time = new Date(Date.parse(event.time ?? "") - event.delaySeconds * 1000).toISOString();
     return h(
       "li",
-      "",
+      event.pending ? "unsent" : "",
       h(
         "div",
         "spread",
-        h("strong", "", title),
-        h("span", "faint", joined(event.actor, timeOfDay(event.time))),
+        h("strong", "", title, event.pending && [" ", pill("Pending", "needs-fact")]),
+        h("span", "faint", joined(event.actor, timeOfDay(time))),
       ),
       body,
     );

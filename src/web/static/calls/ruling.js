@@ -1,91 +1,86 @@
 // The form for a ruling: finding, rules, remedy, penalties and extra time.
 
-import { call, Failure } from "../lib/api.js";
+import { Failure } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { kept } from "../lib/kept.js";
 import { searchRulings } from "../lib/library.js";
 import { quote } from "../lib/notation.js";
 import { currentRuleset } from "../lib/session.js";
-import { clock, link, ruleName, spoken } from "../lib/words.js";
-import { preview } from "../games/rewind.js";
-import { bound, choices, form, input, region, select } from "../ui/controls.js";
-import { later } from "../ui/parts.js";
+import { link, ruleName } from "../lib/words.js";
+import { followedPreview } from "../games/rewind.js";
+import { choices, form, input, region } from "../ui/controls.js";
 import { picker } from "../ui/picker.js";
-import { earlierPenalties, players } from "./common.js";
+import { checkTournament } from "./details.js";
+import { extension } from "./forms.js";
+import { penalties } from "./penalties.js";
 
 /** @typedef {import("../ui/picker.js").Choice} Choice */
+/** @typedef {import("./state.js").Call} Call */
+
+const BLANK = {
+  text: "",
+  finding: "VERDICT_UNSPECIFIED",
+  rules: /** @type {Choice[]} */ ([]),
+  /** Until it is typed, it follows the timer. */
+  minutes: /** @type {string | null} */ (null),
+  remedy: "REMEDY_UNSPECIFIED",
+  point: "",
+  lines: "",
+  allow: "",
+  penalties: /** @type {import("./penalties.js").Chosen[]} */ ([]),
+};
 
 /**
- * What has been typed for a call's ruling. A null follows gavel's verdict, or the timer.
+ * What has been typed for a call's ruling.
  * @param {string} id
+ * @param {Partial<typeof BLANK>} [start] What the form begins with.
  */
-export const rulingDraft = (id) =>
-  kept(`call.${id}.ruling`, {
-    text: /** @type {string | null} */ (null),
-    finding: /** @type {string | null} */ (null),
-    rules: /** @type {Choice[] | null} */ (null),
-    minutes: /** @type {string | null} */ (null),
-    remedy: "REMEDY_UNSPECIFIED",
-    point: "",
-    lines: "",
-    allow: "",
-    /** By player. */
-    sanctions: /** @type {Record<string, {infraction: string, penalty: string}>} */ ({}),
-  });
+export const rulingDraft = (id, start) => kept(`call.${id}.ruling`, { ...BLANK, ...start });
 
 /** @typedef {ReturnType<typeof rulingDraft>} Draft */
 
+/** @param {{id: string, text: string, source: string}} rule */
+const ruleChoice = ({ id, text, source }) => ({ value: id, words: id ? ruleName(id) : source, about: text });
+
 /**
- * @param {Api.DisputeResponse} briefing
- * @param {Draft} draft
- * @param {string} player
+ * The ruling that was refused leave, or else gavel's verdict. The head judge overturns in their own words.
+ * @param {Call} dispute
+ * @returns {Partial<typeof BLANK>}
  */
-function penalty({ earlier, due, policy }, draft, player) {
-  const own = earlier.filter(
-    ({ sanction }) => sanction?.player.localeCompare(player, undefined, { sensitivity: "base" }) === 0,
-  );
-  return h(
-    "fieldset",
-    "player stack",
-    h("legend", "", player),
-    earlierPenalties(own) || h("p", "faint", "No earlier penalties."),
-    region((redraw) => {
-      const { infraction = "", penalty = "" } = draft.value.sanctions[player] ?? {};
-      const set = (/** @type {string} */ infraction, /** @type {string} */ penalty) => {
-        draft.set({ sanctions: { ...draft.value.sanctions, [player]: { infraction, penalty } } });
-        redraw();
-      };
-      const usual = due.find((one) => one.player === player && one.infraction === infraction)?.penalty;
-      const named = (/** @type {string} */ name) => [
-        name === usual ? "" : name,
-        spoken(name) + (name === usual ? " (by policy)" : ""),
-      ];
-      return [
-        select(
-          "Infraction",
-          { value: infraction, set: (value) => set(value, ""), key: `infraction ${player}` },
-          [["", "None"], ...(policy?.infractions ?? []).map(({ id }) => [id, spoken(id)])],
-        ),
-        infraction && h("p", "faint", policy?.infractions.find(({ id }) => id === infraction)?.about),
-        infraction &&
-          select(
-            "Penalty",
-            { value: penalty, set: (value) => set(infraction, value), key: `penalty ${player}` },
-            (policy?.penalties ?? []).map(named),
-          ),
-      ];
-    }),
-  );
+function start({ decision, events }) {
+  if (decision) return {};
+  const refused = events.findLast((event) => event.proposed)?.proposed?.decision;
+  if (refused) {
+    const { text, finding, rules, remedy, point, lines, sanctions } = refused;
+    const entered =
+      remedy === "REMEDY_PLAY_ON" ? { allow: lines.length ? "yes" : "" } : { lines: lines.join("\n") };
+    return { text, finding, rules: rules.map(ruleChoice), remedy, point, penalties: sanctions, ...entered };
+  }
+  const ruled = events.findLast((event) => event.question)?.question?.adjudication;
+  const rules = ruled?.rules.slice(0, 1).map(ruleChoice) ?? [];
+  const decided = ruled?.verdict === "VERDICT_LEGAL" || ruled?.verdict === "VERDICT_ILLEGAL";
+  return decided ? { rules, text: ruled.rules[0]?.text ?? "", finding: ruled.verdict } : { rules };
 }
 
 /**
+ * @param {Draft} draft
+ * @param {"text" | "finding" | "remedy" | "allow" | "lines"} name
+ * @param {() => void} [then]
+ */
+const field = (draft, name, then) => ({
+  value: draft.value[name],
+  key: `ruling ${name}`,
+  set: (/** @type {string} */ value) => (draft.set({ [name]: value }), then?.()),
+});
+
+/**
  * The remedy, and for a stored game what it takes to carry it out there.
- * @param {Api.Dispute} dispute
+ * @param {Call} dispute
  * @param {Draft} draft
  * @param {(revision: number) => void} saw
  */
 function remedy(dispute, draft, saw) {
-  const game = dispute.details?.game;
+  const { game = "" } = dispute.details;
   const effect = dispute.events.findLast((event) => event.ruled ?? event.granted);
   const before = (effect?.ruled ?? effect?.granted)?.effect?.before;
   const options = [
@@ -105,32 +100,27 @@ function remedy(dispute, draft, saw) {
           "a",
           {
             class: "button",
-            href: link(["games", game ?? ""], { call: dispute.dispute, at: point, tab: "timeline" }),
+            href: link(["games", game], { call: dispute.dispute, at: point, tab: "timeline" }),
           },
           point ? "Choose another point" : "Choose the point",
         ),
         before && h("button", { type: "button", onclick: restore }, "To before the ruling"),
       ),
-      point &&
-        later(async () => {
-          const undone = await call("Games/PreviewRewind", { game, point });
-          saw(undone.revision);
-          return preview(undone);
-        }),
+      point && followedPreview(game, point, saw).element,
     ];
   };
   return region((redraw) => {
     const chosen = game && draft.value.remedy;
     return [
-      choices("Remedy", bound(draft, "remedy", redraw), options),
+      choices("Remedy", field(draft, "remedy", redraw), options),
       chosen === "REMEDY_REWIND" && rewind(redraw),
       chosen === "REMEDY_PLAY_ON" &&
-        choices("The last move that the stored game refused", bound(draft, "allow"), [
+        choices("The last move that the stored game refused", field(draft, "allow"), [
           ["", "Stays refused"],
           ["yes", "Is played after all"],
         ]),
       chosen === "REMEDY_CORRECTION" &&
-        input("Lines to enter in the stored game, if any", bound(draft, "lines"), {
+        input("Lines to enter in the stored game, if any", field(draft, "lines"), {
           rows: 2,
           class: "mono",
           autocapitalize: "off",
@@ -140,92 +130,78 @@ function remedy(dispute, draft, saw) {
 }
 
 /**
- * @param {Api.DisputeResponse} briefing
- * @param {Api.Dispute} dispute
+ * @param {import("./details.js").Desk} desk
  * @param {string} action
- * @param {(request: {decision: Api.Loose<Api.Decision>, revision?: number}, draft: Draft) => Promise<unknown>} send
+ * @param {(request: {decision: Api.Decision, revision?: number, due: Api.Sanction[]}, draft: Draft) => unknown} send
  */
-export function rulingForm(briefing, dispute, action, send) {
-  const draft = rulingDraft(dispute.dispute);
-  // The head judge overturns in their own words.
-  const ruled = dispute.decision
-    ? undefined
-    : dispute.events.findLast((event) => event.question)?.question?.adjudication;
-  const decided = ruled?.verdict === "VERDICT_LEGAL" || ruled?.verdict === "VERDICT_ILLEGAL";
-  const ruleChoice = (/** @type {{id: string, text: string}} */ { id, text }) => ({
-    value: id,
-    words: ruleName(id),
-    about: text,
-  });
-  const taken = dispute.seconds > 60 ? Math.ceil(dispute.seconds / 60) : 0;
-  const now = () => {
-    const { text, finding, rules, minutes, ...rest } = draft.value;
-    return {
-      ...rest,
-      text: text ?? (decided ? (ruled.rules[0]?.text ?? "") : ""),
-      finding: finding ?? (decided ? ruled.verdict : "VERDICT_UNSPECIFIED"),
-      rules: rules ?? ruled?.rules.slice(0, 1).map(ruleChoice) ?? [],
-      minutes: minutes ?? String(Math.max(taken, dispute.decision?.extensionMinutes ?? 0)),
-    };
-  };
-  const field = (/** @type {"text" | "finding" | "minutes"} */ name) => ({
-    value: now()[name],
-    key: name,
-    set: (/** @type {string} */ value) => draft.set({ [name]: value }),
+export function rulingForm(desk, action, send) {
+  const { dispute } = desk.briefing();
+  const draft = rulingDraft(dispute.dispute, start(dispute));
+  const time = extension(desk, draft);
+  const given = penalties(desk.briefing, {
+    get: () => draft.value.penalties,
+    set: (all) => draft.set({ penalties: all }),
   });
   /** @type {number | undefined} */
   let revision;
   const submit = () => {
-    const { text, finding, rules, remedy, point, lines, allow, sanctions, minutes } = now();
-    const stored = dispute.details?.game ? remedy : "";
+    checkTournament(desk);
+    const { text, finding, rules, remedy, point, lines, allow } = draft.value;
+    const stored = dispute.details.game ? remedy : "";
     if (stored === "REMEDY_REWIND" && !point)
       throw new Failure({ kind: "INVALID", message: "choose the point to rewind to" });
     const allowed =
       stored === "REMEDY_PLAY_ON" && allow
         ? [`judge allow why=${quote(`the ruling in call ${dispute.dispute}`)}`]
         : [];
+    const { sanctions, due } = given.request();
     const decision = {
       text,
       finding: /** @type {Api.Verdict} */ (finding),
-      rules: rules.map(({ value, words }) => (value ? { id: value } : { source: words })),
+      rules: rules.map(({ value, words, about = "" }) => ({
+        id: value,
+        source: value ? "" : words,
+        text: about,
+        version: 0,
+      })),
       remedy: /** @type {Api.Remedy} */ (remedy),
       point: stored === "REMEDY_REWIND" ? point : "",
       lines: stored === "REMEDY_CORRECTION" ? lines.split("\n").filter((line) => line.trim()) : allowed,
-      sanctions: players(dispute)
-        .map((player) => ({ player, ...sanctions[player] }))
-        .filter(({ infraction }) => infraction),
-      extensionMinutes: Number(minutes),
+      sanctions,
+      extensionMinutes: time.minutes(),
     };
-    return send({ decision, revision: decision.point ? revision : undefined }, draft);
+    // If it is refused, all that the form held comes back, whether it was typed or offered.
+    draft.set(draft.value);
+    send({ decision, due, revision: decision.point ? revision : undefined }, draft);
+    desk.entered();
   };
-  const ruleset = dispute.details?.ruleset || (currentRuleset()?.name ?? "");
+  const ruleset = dispute.details.ruleset || (currentRuleset()?.name ?? "");
+  const inForce = async (/** @type {string} */ query) =>
+    (await searchRulings(ruleset, query)).filter((own) => !own.withdrawn && !own.upcoming);
   return form(
     action,
     submit,
     dispute.decision && h("p", "faint", "This replaces the ruling, its penalties and its extension."),
-    choices("The disputed move is", field("finding"), [
+    choices("The disputed move is", field(draft, "finding"), [
       ["VERDICT_LEGAL", "Legal"],
       ["VERDICT_ILLEGAL", "Illegal"],
       ["VERDICT_UNSPECIFIED", "Neither"],
     ]),
-    input("The ruling, as you tell it to the players", field("text"), { rows: 3, required: true }),
+    input("The ruling, as you tell it to the players", field(draft, "text"), {
+      rows: 3,
+      required: true,
+      maxlength: 10000,
+    }),
     picker({
       label: "Rules that it rests on",
       many: true,
-      picked: now().rules,
+      picked: draft.value.rules,
       set: (rules) => draft.set({ rules }),
-      suggest: async (query) => (query.trim() ? (await searchRulings(ruleset, query)).map(ruleChoice) : []),
+      suggest: async (query) => (query.trim() ? (await inForce(query)).map(ruleChoice) : []),
       free: (words) => ({ value: "", words }),
     }),
     remedy(dispute, draft, (seen) => (revision = seen)),
-    players(dispute).length
-      ? players(dispute).map((player) => penalty(briefing, draft, player))
-      : h("p", "faint", "To give a penalty, first name the players under “Table and players”."),
-    input(`Extension in minutes (${clock(dispute.seconds)} taken so far)`, field("minutes"), {
-      type: "number",
-      min: 0,
-      max: 1440,
-      inputmode: "numeric",
-    }),
+    given.fields,
+    time.field,
   );
 }

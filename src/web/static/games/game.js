@@ -1,21 +1,29 @@
 // A stored game, live: its table at any point, its timeline, and questions about it.
 
-import { bench } from "../ask/bench.js";
 import { openCall } from "../calls/common.js";
 import { rulingDraft } from "../calls/ruling.js";
+import { remember } from "../lib/address.js";
 import { call, isPassing, pages, stream } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { write } from "../lib/outbox.js";
-import { coalesced, pause } from "../lib/pace.js";
+import { live, refresh } from "../lib/live.js";
+import { coalesced, every, pause } from "../lib/pace.js";
 import { isHeadJudge, isJudge, isOfficial, rulesetNamed, rulesetTitle, session } from "../lib/session.js";
 import { fact, joined, link } from "../lib/words.js";
 import { drawTable } from "../tables/table.js";
 import { button, choices } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
-import { heading, pill, trouble } from "../ui/parts.js";
+import { dialog, heading, later, pill, trouble } from "../ui/parts.js";
+import { allowForm, lastRefused, playerCards } from "./desk.js";
 import { gameTitle } from "./list.js";
+import { questions } from "./questions.js";
 import { confirmRewind } from "./rewind.js";
 import { keepInView, shown, timeline, wordsOf } from "./timeline.js";
+
+/**
+ * How often a game is looked at, in milliseconds. A stream would hold one of the six connections that a
+ * browser allows all its tabs over plain HTTP.
+ */
+const POLL = 1500;
 
 /**
  * @param {string} game
@@ -36,43 +44,38 @@ async function verification(game, signal) {
 }
 
 /**
- * Tells of each event after the last known one, for as long as the page is open.
+ * Says so if a game's edition is no longer the newest.
  * @param {string} game
- * @param {() => number} known
- * @param {AbortSignal} signal
- * @param {(event: Api.Event) => unknown} tell
+ * @param {Api.Table} table
  */
-async function follow(game, known, signal, tell) {
-  while (!signal.aborted) {
-    // A connection that the wireless has dropped can stay silent for ever, so each is given up in time.
-    const round = new AbortController();
-    const end = () => round.abort();
-    const timer = setTimeout(end, 30_000);
-    signal.addEventListener("abort", end, { signal: round.signal });
-    try {
-      for await (const event of stream("Games/WatchLog", { game, after: known() }, round.signal)) tell(event);
-    } catch (error) {
-      if (!isPassing(error)) return;
-      await pause(2000);
-    } finally {
-      clearTimeout(timer);
-      end();
-    }
-  }
+async function outdated(game, { edition, editionHash }) {
+  if (!edition.startsWith("latest")) return undefined;
+  const position = { game, edition: "latest", asPlayed: true };
+  const newest = await call("Games/GetTable", { position }).catch(() => undefined);
+  return (
+    newest &&
+    newest.editionHash !== editionHash &&
+    h(
+      "p",
+      "notice needs-fact",
+      "The rulings or the cards have changed since. This game keeps those that it had.",
+    )
+  );
 }
 
 /** @param {import("../main.js").Visit} visit */
 export async function gamePage({ path: [typed = ""], query, signal }) {
   const summary = await call("Games/GetGame", { game: typed });
   const { game } = summary;
-  const readLog = async () => (await pages("Games/ReadLog", { game })).flatMap((page) => page.events);
+  const readLog = async (first = 1) =>
+    (await pages("Games/ReadLog", { game, pageToken: String(first) })).flatMap((page) => page.events);
   const [dispute, ruleset] = [query.get("call") ?? "", rulesetNamed(summary.ruleset)];
   let events = await readLog();
   /** The event that the table is shown after; 0 follows the game. */
   let at = Number(query.get("at")) || 0;
-  let rewound = false;
-  /** The question to ask again once the table has changed. */
-  let again = "";
+  let { head } = summary;
+  /** @type {Api.Table | undefined} */
+  let table;
   const unfolded = new Map();
   const [tablePane, linePane, askPane, caption, verified] = [
     h("div", "stack"),
@@ -93,21 +96,24 @@ export async function gamePage({ path: [typed = ""], query, signal }) {
   const goToStop = (/** @type {number} */ index) => go(shown(events)[Math.max(index, 0)]?.seq ?? 0);
   const go = (/** @type {number} */ seq) => {
     at = seq >= (shown(events).at(-1)?.seq ?? 0) ? 0 : seq;
+    remember({ at: at ? String(at) : "" });
     unfolded.forEach((open, key) => open || unfolded.delete(key));
     drawPoint();
     void drawTablePanes();
   };
   const rewind = () => {
     const point = String(at);
-    const propose = async () => {
-      const id = dispute || (await openCall({ game }, false));
+    const propose = () => {
+      const id = dispute || openCall({ game }, false);
       rulingDraft(id).set({ remedy: "REMEDY_REWIND", point });
       location.hash = link(["calls", id], { step: "rule" });
     };
     const policy = session.tournaments.find(({ name }) => name === fact(summary.tags, "tournament"))?.policy;
     const needsCall = dispute || (policy?.rewindNeedsHeadJudge && !isHeadJudge());
     const words = dispute ? "Use this in the ruling" : "Open a call, to ask the head judge";
-    return confirmRewind(game, point, needsCall ? { words, choose: propose } : undefined, () => go(Infinity));
+    return confirmRewind(game, point, needsCall ? { words, choose: propose } : undefined, () =>
+      catchUp().then(() => go(Infinity)),
+    );
   };
   const drawPoint = () => {
     const [stops, index] = [shown(events), stop()];
@@ -140,47 +146,48 @@ export async function gamePage({ path: [typed = ""], query, signal }) {
     linePane.scrollTop = scrolled;
     requestAnimationFrame(() => keepInView(linePane));
   };
-  /** @type {(lines: string[], revision: number) => Promise<void>} */
-  const enter = async (lines, seen) => {
-    let revision = seen;
-    for (const line of lines)
-      ({ revision } = await write("Games/Submit", { game, line, guard: { revision } }));
+  /** @param {Api.Table} own */
+  const drawing = (own) =>
+    drawTable(own, events.find(({ editionHash }) => editionHash === own.editionHash)?.time);
+  const showPlayers = async () => {
+    const seen = await call("Games/GetTable", { position: { game, at: at ? String(at) : "", public: true } });
+    dialog("What both players can see", "players public", () => drawing(seen));
   };
-  let drawn = "";
+  /** The questions about one point. They outlast any moves, so nothing in them is wiped. @type {{at: string, pane: ReturnType<typeof questions>} | undefined} */
+  let asking;
+  let [drawn, editionNews] = ["", { hash: "", element: h("div") }];
   const drawTablePanes = coalesced(async (overtaken) => {
     const position = { game, at: at ? String(at) : "" };
     try {
-      const [table, offered] = await Promise.all([
+      const [now, offered] = await Promise.all([
         call("Games/GetTable", { position }),
         call("Games/ListOptions", { position }),
       ]);
-      const key = `${position.at} ${position.at || table.revision}`;
-      if (overtaken() || !ruleset || (key === drawn && !again)) return;
-      drawn = key;
-      const live = !position.at && isJudge();
-      const asking = bench({
-        position,
-        table,
-        offered,
-        ruleset,
-        dispute,
-        state: live
-          ? (lines, then) => enter(lines, table.revision).then(() => ((again = then), drawTablePanes()))
-          : undefined,
-        onward: live
-          ? { words: "Enter it in the game", play: (line) => enter([line], table.revision) }
-          : undefined,
-      });
-      fill(tablePane, drawTable(table));
-      fill(askPane, asking.element);
-      const line = again;
-      again = "";
-      if (line) await asking.ask(line);
+      const key = `${position.at} ${position.at || now.revision}`;
+      if (overtaken() || !ruleset || key === drawn) return;
+      [drawn, table] = [key, now];
+      if (editionNews.hash !== now.editionHash)
+        editionNews = { hash: now.editionHash, element: later(() => outdated(game, now)) };
+      fill(
+        tablePane,
+        drawing(now),
+        editionNews.element,
+        isOfficial() &&
+          h("div", "buttons", button([icon("turn"), "Show the players this table"], showPlayers)),
+      );
+      if (asking?.at === position.at) return asking.pane.update({ table, offered });
+      asking = {
+        at: position.at,
+        pane: questions({ ...position, ruleset, dispute, catchUp }, { table, offered }),
+      };
+      fill(askPane, asking.pane.element);
     } catch (error) {
       drawn = "";
-      [tablePane, askPane].forEach((pane) =>
-        fill(pane, trouble(error), h("div", "buttons", button("Try again", drawTablePanes))),
-      );
+      const failed = () => [trouble(error), h("div", "buttons", button("Try again", drawTablePanes))];
+      fill(tablePane, failed());
+      if (asking?.at === position.at && isPassing(error)) return;
+      asking = undefined;
+      fill(askPane, failed());
     }
   });
   const verify = coalesced(async () => {
@@ -188,24 +195,20 @@ export async function gamePage({ path: [typed = ""], query, signal }) {
     fill(verified, await verification(game, signal).catch(() => pill("Log not verified")));
     await pause(2000);
   });
+  /** @type {() => Promise<void>} */
   const catchUp = coalesced(async () => {
-    await pause(50);
+    const now = await call("Games/GetGame", { game });
+    if (now.head === head) return drawn ? undefined : drawTablePanes();
+    const more = await readLog((events.at(-1)?.seq ?? 0) + 1);
     // A rewind changes which of the earlier events are abandoned.
-    if (rewound)
-      events = await readLog().then(
-        (all) => ((rewound = false), all.length < events.length ? events : all),
-        () => events,
-      );
+    events = more.some(({ kind }) => kind === "rewind") ? await readLog() : [...events, ...more];
+    head = now.head;
     drawPoint();
     void verify();
     await drawTablePanes();
+    refresh();
   });
-  const known = () => events.at(-1)?.seq ?? 0;
-  void follow(game, known, signal, (event) => {
-    if (event.seq > known()) events.push(event);
-    rewound ||= event.kind === "rewind";
-    void catchUp();
-  });
+  void every(POLL, signal, catchUp);
   void verify();
   await drawTablePanes();
   drawPoint();
@@ -219,16 +222,24 @@ export async function gamePage({ path: [typed = ""], query, signal }) {
   );
   const step = (/** @type {string} */ name, /** @type {string} */ label, /** @type {number} */ by) =>
     button(icon(name), () => goToStop(stop() + by), { "aria-label": label });
-  const tabs = choices("View", { value: panes.dataset.tab ?? "", set: (tab) => (panes.dataset.tab = tab) }, [
-    ["table", "Table"],
-    ["timeline", "Timeline"],
-    ["ask", "Ask"],
-  ]);
+  const tabs = choices(
+    "View",
+    { value: panes.dataset.tab ?? "", set: (tab) => remember({ tab: (panes.dataset.tab = tab) }) },
+    [
+      ["table", "Table"],
+      ["timeline", "Timeline"],
+      ["ask", session.me?.game === game ? "Play" : "Ask"],
+    ],
+  );
   tabs.classList.add("pane-tabs");
   return [
     heading(gameTitle(summary), {
       back: dispute ? ["The call", link(["calls", dispute])] : ["Games", link(["games"])],
-      under: joined(rulesetTitle(summary.ruleset), fact(summary.tags, "tournament")),
+      under: joined(
+        rulesetTitle(summary.ruleset),
+        fact(summary.tags, "tournament"),
+        session.me?.game === game && `You play ${session.me.seat}`,
+      ),
     }),
     h(
       "div",
@@ -242,7 +253,25 @@ export async function gamePage({ path: [typed = ""], query, signal }) {
       h("div", "spread", step("back", "One event back", -1), slider, step("on", "One event on", 1)),
       caption,
     ),
+    isJudge() &&
+      live(
+        () => lastRefused(events)?.seq,
+        () => {
+          const refused = lastRefused(events);
+          const current = () => ({
+            revision: at ? undefined : table?.revision,
+            refused: lastRefused(events),
+          });
+          return refused && allowForm(game, refused, catchUp, current);
+        },
+      ),
     tabs,
     panes,
+    isJudge() &&
+      table &&
+      playerCards(
+        game,
+        table.seats.map(({ name }) => name),
+      ),
   ];
 }

@@ -1,9 +1,10 @@
 // The stored games.
 
+import { remember } from "../lib/address.js";
 import { pages } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { matching } from "../lib/library.js";
-import { rulesetTitle } from "../lib/session.js";
+import { isJudge, rulesetTitle } from "../lib/session.js";
 import { counted, fact, joined, link, place } from "../lib/words.js";
 import { input } from "../ui/controls.js";
 import { empty, heading, rows } from "../ui/parts.js";
@@ -14,7 +15,8 @@ const LISTED = 50;
 export const gameTitle = ({ game, tags }) =>
   joined(place({ table: fact(tags, "table"), round: fact(tags, "round") }), fact(tags, "event")) || game;
 
-export async function gamesPage() {
+/** @param {import("../main.js").Visit} visit */
+export async function gamesPage(visit) {
   const all = (await pages("Games/ListGames", {})).flatMap((page) => page.games).reverse();
   const list = h("section", { class: "panel stack", "aria-label": "Games" });
   const about = (/** @type {Api.Game} */ own) =>
@@ -38,15 +40,18 @@ export async function gamesPage() {
       found.length > LISTED && h("p", "faint", `The newest ${LISTED} of ${found.length.toLocaleString()}.`),
     );
   };
-  draw("");
+  const words = visit.query.get("q") ?? "";
+  draw(words);
   return [
-    heading("Games"),
+    heading("Games", {
+      beside: isJudge() && h("a", { class: "button", href: link(["new-game"]) }, "New game"),
+    }),
     h(
       "div",
       "stack narrow",
       input(
         "Find a game",
-        { value: "", set: draw },
+        { value: words, set: (q) => (remember({ q }), draw(q)) },
         { type: "search", placeholder: "Table, round, player or id" },
       ),
       list,

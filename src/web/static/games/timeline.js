@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { keyed, sentence, split, unquote } from "../lib/notation.js";
-import { capital, counted } from "../lib/words.js";
+import { capital, counted, editionWords } from "../lib/words.js";
 import { pill, verdictPill } from "../ui/parts.js";
 
 /** A judge's acts, which are shown as written besides whatever follows from them. */
@@ -17,24 +17,30 @@ const JUDGES = new Map(
 );
 
 /**
- * The events worth a row. A line is left out where what followed from it says the same in words.
+ * The events worth a row. A submitted line is left out where what followed from it says the same in words.
  * @param {Api.Event[]} events
  */
 export function shown(events) {
   const causes = new Set(events.map((event) => event.cause));
-  return events.filter((event) => event.text && (JUDGES.has(event.kind) || !causes.has(event.seq)));
+  const isRetold = (/** @type {Api.Event} */ { seq, cause, kind }) =>
+    !cause && causes.has(seq) && !JUDGES.has(kind) && kind !== "chance";
+  return events.filter((event) => event.text && !isRetold(event));
 }
 
 /** @param {Api.Event} event */
-export function wordsOf({ text, cause, kind }) {
-  if (cause || kind === "created") return capital(text);
+export function wordsOf({ text, cause, kind, time }) {
+  if (kind === "created") return text.replace("edition latest", editionWords("latest", time));
+  if (cause) return capital(text);
   const act = JUDGES.get(kind);
   if (!act) return capital(sentence(text));
   const words = split(text, " ").slice(2).map(keyed);
-  const [object, why] = ["", "why"].map((name) =>
+  const [object = "", why] = ["", "why"].map((name) =>
     unquote(words.find(({ key }) => key === name)?.value ?? ""),
   );
-  return `${act} ${object}`.trim() + (why ? `: ${why}` : "");
+  return (
+    `${act} ${kind === "apply" ? object.replace(/^latest$/, "of that day") : object}`.trim() +
+    (why ? `: ${why}` : "")
+  );
 }
 
 /**
@@ -76,7 +82,9 @@ function runs(items, key) {
  */
 export function timeline(events, at, unfolded, go) {
   const rows = shown(events);
-  const firsts = new Set(runs(rows, ({ seq, cause }) => cause ?? seq).map(([first]) => first));
+  const lines = new Map();
+  for (const { seq, cause } of events) lines.set(seq, cause ? lines.get(cause) : seq);
+  const firsts = new Set(runs(rows, ({ seq }) => lines.get(seq)).map(([first]) => first));
   const current = rows.findLast(({ seq }) => seq <= at);
   const row = (/** @type {Api.Event} */ event) => {
     const { seq, kind, depth, adjudication } = event;

@@ -71,7 +71,9 @@ export async function* stream(method, request, signal) {
     // Whatever went wrong, the answer lacks its last line.
   }
   if (last?.done || signal.reason?.name === "AbortError") return;
-  if (last?.error?.kind === "UNAUTHENTICATED") network.dispatchEvent(new Event("signed-out"));
+  // A bad sign-in link says nothing of the token in hand.
+  if (last?.error?.kind === "UNAUTHENTICATED" && method !== "Access/SignIn")
+    network.dispatchEvent(new Event("signed-out"));
   if (last?.error) throw new Failure(last.error);
   setOnline(false);
   throw new Failure({ kind: "OFFLINE", message: "the server cannot be reached" });
@@ -99,7 +101,14 @@ export async function call(method, request) {
 export async function pages(method, request) {
   /** @type {Api.Rpcs[M]["reply"][]} */
   const all = [];
-  do all.push(await call(method, { pageSize: 1000, ...request, pageToken: all.at(-1)?.nextPageToken }));
+  do
+    all.push(
+      await call(method, {
+        pageSize: 1000,
+        ...request,
+        ...(all.length ? { pageToken: all.at(-1)?.nextPageToken } : {}),
+      }),
+    );
   while (all.at(-1)?.nextPageToken);
   return all;
 }

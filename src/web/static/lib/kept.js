@@ -32,7 +32,7 @@ export function forgetAll() {
 
 /**
  * @template T
- * @typedef {{key: string, readonly value: T, set(change: Partial<T>): void}} Kept
+ * @typedef {{key: string, readonly value: T, readonly changes: Partial<T>, set(change: Partial<T>): void}} Kept
  */
 
 /**
@@ -46,6 +46,9 @@ export function kept(key, usual) {
     key,
     get value() {
       return { ...usual, ...read(key) };
+    },
+    get changes() {
+      return read(key);
     },
     set(change) {
       const text = JSON.stringify({ ...read(key), ...change });

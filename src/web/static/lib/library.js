@@ -1,12 +1,13 @@
 // Rulings and cards. The server answers while it can; copies answer when the network fails.
 
-import { call, Failure, isPassing, online, pages } from "./api.js";
-import { rulesetNamed, tournament } from "./session.js";
+import { call, pages } from "./api.js";
+import { copyOf, orCopy } from "./copies.js";
+import { rulesetNamed, session, tournament } from "./session.js";
 
-/** By ruleset. @type {Map<string, Api.Ruling[]>} */
-const rulingCopies = new Map();
-/** @type {Map<string, Api.Card[]>} */
-const cardCopies = new Map();
+/** @type {(ruleset: string) => import("./copies.js").Copy<Api.Ruling[]>} */
+const rulingsCopy = (ruleset) => copyOf(`rulings ${ruleset}`);
+/** @type {(ruleset: string) => import("./copies.js").Copy<Api.Card[]>} */
+const cardsCopy = (ruleset) => copyOf(`cards ${ruleset}`);
 /** @type {Map<string, Promise<unknown>>} */
 const copying = new Map();
 
@@ -32,11 +33,13 @@ function once(key, copy) {
 /** @param {string} ruleset */
 export const copyRulings = (ruleset) =>
   once(`rulings ${ruleset} ${house(ruleset)}`, async () => {
-    const listed = await pages("Rulings/ListRulings", { ruleset, tournament: house(ruleset) });
-    rulingCopies.set(
+    await rulingsCopy(ruleset).recall();
+    const listed = await pages("Rulings/ListRulings", {
       ruleset,
-      listed.flatMap((page) => page.rulings),
-    );
+      tournament: house(ruleset),
+      notInForce: true,
+    });
+    rulingsCopy(ruleset).keep(listed.flatMap((page) => page.rulings));
   });
 
 /**
@@ -47,39 +50,12 @@ export const copyCards = (ruleset) =>
   once(`cards ${ruleset}`, async () => {
     if (!rulesetNamed(ruleset)?.hasCards) return;
     const listed = await pages("Cards/SearchCards", { ruleset, pageSize: 250 });
-    cardCopies.set(
-      ruleset,
-      listed.flatMap((page) => page.cards),
-    );
+    cardsCopy(ruleset).keep(listed.flatMap((page) => page.cards));
   });
 
 /** @param {string} id */
-export const copiedRuling = (id) => [...rulingCopies.values()].flat().find((ruling) => ruling.id === id);
-
-/** How long a slow server is waited for when there is a copy, in milliseconds. */
-const PATIENCE = 3000;
-
-/**
- * @template T
- * @param {() => Promise<T>} ask
- * @param {() => T | undefined} copy
- * @returns {Promise<T>}
- */
-function orCopy(ask, copy) {
-  const ready = online ? undefined : copy();
-  if (ready) return Promise.resolve(ready);
-  return new Promise((resolve, reject) => {
-    const settle = (/** @type {unknown} */ error) => {
-      const found = copy();
-      if (found) resolve(found);
-      else if (error instanceof Failure) reject(error);
-    };
-    const timer = setTimeout(settle, PATIENCE);
-    ask()
-      .then(resolve, (error) => (isPassing(error) ? settle : reject)(error))
-      .finally(() => clearTimeout(timer));
-  });
-}
+export const copiedRuling = (id) =>
+  session.rulesets.flatMap(({ name }) => rulingsCopy(name).value ?? []).find((ruling) => ruling.id === id);
 
 /** @param {string} text */
 export const folded = (text) =>
@@ -113,10 +89,17 @@ export function matching(items, query, name, text = () => "") {
 export const searchRulings = (ruleset, query) =>
   orCopy(
     async () =>
-      (await call("Rulings/ListRulings", { ruleset, query, tournament: house(ruleset), pageSize: 1000 }))
-        .rulings,
-    () => {
-      const all = rulingCopies.get(ruleset);
+      (
+        await call("Rulings/ListRulings", {
+          ruleset,
+          query,
+          tournament: house(ruleset),
+          notInForce: true,
+          pageSize: 1000,
+        })
+      ).rulings,
+    async () => {
+      const all = await rulingsCopy(ruleset).recall();
       return (
         all &&
         matching(
@@ -137,9 +120,16 @@ export const getRuling = (id) =>
         id,
         tournament: house(copiedRuling(id)?.ruleset ?? id.split(".")[0] ?? ""),
       }),
-    () => {
+    async () => {
+      await Promise.all(session.rulesets.map(({ name }) => rulingsCopy(name).recall()));
       const ruling = copiedRuling(id);
-      return ruling && { ruling, history: [ruling], edition: "latest" };
+      return (
+        ruling && {
+          ruling: ruling.withdrawn || ruling.upcoming ? undefined : ruling,
+          history: [ruling],
+          edition: "latest",
+        }
+      );
     },
   );
 
@@ -151,8 +141,10 @@ export const getRuling = (id) =>
 export const searchCards = (ruleset, query, { kind = "", pageSize }) =>
   orCopy(
     async () => (await call("Cards/SearchCards", { ruleset, query, kind, pageSize })).cards,
-    () => {
-      const all = cardCopies.get(ruleset)?.filter((card) => !kind || folded(card.kind) === folded(kind));
+    async () => {
+      const all = (await cardsCopy(ruleset).recall())?.filter(
+        (card) => !kind || folded(card.kind) === folded(kind),
+      );
       return (
         all &&
         matching(
@@ -172,8 +164,34 @@ export const searchCards = (ruleset, query, { kind = "", pageSize }) =>
 export const getCards = (ruleset, title) =>
   orCopy(
     async () => (await call("Cards/GetCard", { ruleset, title })).cards,
-    () => {
-      const found = cardCopies.get(ruleset)?.filter((card) => folded(card.title) === folded(title));
+    async () => {
+      const found = (await cardsCopy(ruleset).recall())?.filter(
+        (card) => folded(card.title) === folded(title),
+      );
       return found?.length ? found : undefined;
     },
   );
+
+/**
+ * The rulings in force that name a card, in their words or in their ids.
+ * @param {string} ruleset
+ * @param {string} card
+ */
+export async function rulingsNaming(ruleset, card) {
+  const listed = await orCopy(
+    async () =>
+      (await call("Rulings/ListRulings", { ruleset, card, tournament: house(ruleset), pageSize: 1000 }))
+        .rulings,
+    () => rulingsCopy(ruleset).recall(),
+  );
+  const words = (/** @type {string} */ text) =>
+    ` ${folded(text)
+      .replace(/[^\p{L}\p{N}]+/gu, " ")
+      .trim()} `;
+  const names = (/** @type {Api.Ruling} */ { id, source, text }) =>
+    words(`${id} ${source} ${text}`).includes(words(card));
+  // Another card's script is that card's text, and no ruling on this one.
+  return listed.filter(
+    (own) => !own.withdrawn && !own.upcoming && !(own.card && own.abilities.length) && names(own),
+  );
+}

@@ -1,15 +1,17 @@
 // Who is signed in, and what they have chosen to work on.
 
 import { call, pages } from "./api.js";
+import { copyOf, orCopy } from "./copies.js";
 import { kept } from "./kept.js";
 
 export const chosen = kept("chosen", {
   ruleset: "",
   tournament: /** @type {string | null} */ (null),
+  /** The tournaments that there were when that was chosen. */
+  among: /** @type {string[] | null} */ (null),
   round: "",
-  /** The call that this judge has in hand, and when its timer read nothing. */
+  /** The call that this judge has in hand. */
   call: "",
-  since: 0,
 });
 
 export const session = {
@@ -19,23 +21,60 @@ export const session = {
   rulesets: [],
   /** @type {Api.Situation[]} */
   situations: [],
-  /** @type {Api.Tournament[]} */
+  /** Those that have been turned to have their rosters. @type {Api.Tournament[]} */
   tournaments: [],
+  /** @type {Api.Policy | undefined} */
+  casualPolicy: undefined,
 };
 
-export async function loadTournaments() {
+/** @type {import("./copies.js").Copy<typeof session>} */
+const copy = copyOf("session");
+
+/**
+ * Says which tournament is being judged.
+ * @param {string} name Empty for none.
+ */
+export function choose(name) {
+  if (name !== chosen.value.tournament) chosen.set({ ruleset: "", round: "" });
+  chosen.set({ tournament: name, among: session.tournaments.map((own) => own.name) });
+}
+
+/** The names of the tournaments that have been added since one was chosen. */
+export function newTournaments() {
+  const { among } = chosen.value;
+  return among ? session.tournaments.map(({ name }) => name).filter((name) => !among.includes(name)) : [];
+}
+
+/** @param {string} [wanted] A tournament whose roster is needed, besides the one being judged. */
+export async function loadTournaments(wanted) {
   const listed = await pages("Tournaments/ListTournaments", {});
-  session.tournaments = listed.flatMap((page) => page.tournaments);
+  const all = listed.flatMap((page) => page.tournaments);
+  const judged = chosen.value.tournament ?? (all.length === 1 ? all[0]?.name : "");
+  const withRoster = (/** @type {Api.Tournament} */ own) => {
+    const known = session.tournaments.find(({ name, roster }) => name === own.name && roster);
+    if (known && known.history.length >= own.history.length) return known;
+    return known || [judged, wanted].includes(own.name)
+      ? call("Tournaments/GetTournament", { name: own.name })
+      : own;
+  };
+  session.tournaments = await Promise.all(all.map(withRoster));
+  session.casualPolicy = listed[0]?.casualPolicy;
+  // The only tournament stays the one being judged when another is added.
+  if (chosen.value.tournament === null && judged) chosen.set({ tournament: judged, among: [judged] });
+  if (session.me) copy.keep({ ...session });
 }
 
 export async function signIn() {
-  const me = await call("Access/WhoAmI", {});
-  const [{ rulesets }, { situations }] = await Promise.all([
-    call("Games/ListRulesets", {}),
-    call("Situations/ListSituations", {}),
-    loadTournaments(),
-  ]);
-  Object.assign(session, { me, rulesets, situations });
+  const ask = async () => {
+    const me = await call("Access/WhoAmI", {});
+    const [{ rulesets }, { situations }] = await Promise.all([
+      call("Games/ListRulesets", {}),
+      call("Situations/ListSituations", {}),
+      loadTournaments(),
+    ]);
+    return copy.keep({ ...Object.assign(session, { me, rulesets, situations }) });
+  };
+  Object.assign(session, await orCopy(ask, copy.recall));
 }
 
 /** @param {Api.Role[]} roles */
@@ -46,12 +85,8 @@ export const isHeadJudge = () => is("ROLE_ORGANISER", "ROLE_HEAD_JUDGE");
 export const isJudge = () => isHeadJudge() || is("ROLE_JUDGE");
 export const isOfficial = () => isJudge() || is("ROLE_COMMITTEE");
 
-/** The tournament being judged: the one chosen, or else the only one. */
-export function tournament() {
-  const { tournaments } = session;
-  const name = chosen.value.tournament ?? (tournaments.length === 1 ? tournaments[0]?.name : "");
-  return tournaments.find((own) => own.name === name);
-}
+/** The tournament being judged. */
+export const tournament = () => session.tournaments.find(({ name }) => name === chosen.value.tournament);
 
 /** @param {string} name */
 export const rulesetNamed = (name) => session.rulesets.find((own) => own.name === name);

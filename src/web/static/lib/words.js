@@ -78,3 +78,17 @@ export function link(path, query = {}) {
  * @param {string} text
  */
 export const prompt = (text) => capital(text.replace(/: `[^`]*`\.$/, ".").replaceAll("`", ""));
+
+/**
+ * `latest` names an edition only on the day that a game takes it.
+ * @param {string} name
+ * @param {string | undefined} since When the game took it.
+ */
+export function editionWords(name, since) {
+  if (!name.startsWith("latest")) return `the edition ${name}`;
+  const day = since && new Date(since).toLocaleDateString([], { dateStyle: "medium" });
+  const house = name.slice("latest+".length);
+  return (
+    (day ? `the rules as they stood on ${day}` : "today's rules") + (house && `, with those of ${house}`)
+  );
+}

@@ -1,11 +1,12 @@
-// Signing in and out, the tournament being judged, and sign-in cards for others.
+// Signing out, the tournament being judged, and sign-in cards for others.
 
-import { call, isPassing, pages, token } from "../lib/api.js";
-import { fill, h, printable, reveal } from "../lib/dom.js";
-import { forgetAll, kept } from "../lib/kept.js";
-import { freshKey, unsent } from "../lib/outbox.js";
+import { call, online, pages, token } from "../lib/api.js";
+import { forgetCopies } from "../lib/copies.js";
+import { fill, h, printable } from "../lib/dom.js";
+import { forgetAll } from "../lib/kept.js";
+import { entries } from "../lib/outbox.js";
 import {
-  chosen,
+  choose,
   isHeadJudge,
   isOfficial,
   loadTournaments,
@@ -13,93 +14,16 @@ import {
   session,
   tournament,
 } from "../lib/session.js";
-import { joined, slug, spoken } from "../lib/words.js";
+import { joined, link, slug, spoken } from "../lib/words.js";
 import { drawShell } from "../shell.js";
 import { button, form, input, region, select } from "../ui/controls.js";
-import { fold, heading, later, panel, trouble } from "../ui/parts.js";
-
-/** The last sign-in link opened here. With its key, this browser alone can exchange it again. */
-const link = kept("link", { code: "", key: "", due: false });
-
-/** Takes the code of a sign-in link out of the address. */
-export function takeCode() {
-  const code = /^#code=(\w+)/.exec(location.hash)?.[1];
-  if (!code) return;
-  link.set(code === link.value.code ? { due: true } : { code, key: freshKey() + freshKey(), due: true });
-  session.me = undefined;
-  history.replaceState(null, "", "#/");
-}
-
-/** Exchanges that code for a token. If the network fails, the code is still due. */
-export async function exchangeCode() {
-  const { code, key, due } = link.value;
-  if (!due) return;
-  try {
-    const { secret } = await call("Access/SignIn", { code, idempotencyKey: key });
-    token.set({ secret });
-    link.set({ due: false });
-  } catch (error) {
-    link.set({ due: isPassing(error) });
-    throw error;
-  }
-}
-
-/**
- * @param {unknown} error Why the token or the link in hand was refused.
- * @param {() => void} retry
- */
-export function signInPage(error, retry) {
-  const typed = { value: "", set: (/** @type {string} */ value) => (typed.value = value) };
-  const submit = () => {
-    const code = /#code=\w+/.exec(typed.value)?.[0];
-    if (code) return location.replace(code);
-    // A token never passes through the address, which the browser's history would keep.
-    token.set({ secret: /\w*$/.exec(typed.value.trim())?.[0] || "unreadable" });
-    retry();
-  };
-  const tried = token.value.secret || link.value.code;
-  return h(
-    "div",
-    "stack narrow",
-    heading("Sign in", {
-      under: "Point your camera at the QR code that the organiser gave you, or open its link.",
-    }),
-    tried ? trouble(error) : undefined,
-    h(
-      "section",
-      "panel",
-      form(
-        "Sign in",
-        submit,
-        input("Or paste the link or the token", typed, { required: true, type: "password" }),
-      ),
-    ),
-  );
-}
-
-/** @param {Api.CreateTokenResponse} made */
-function signInCard({ token: holder, link: address, qrSvg }) {
-  return h(
-    "div",
-    "pass",
-    h("img", {
-      src: `data:image/svg+xml,${encodeURIComponent(qrSvg)}`,
-      alt: `QR code that signs ${holder?.name} in`,
-    }),
-    h(
-      "div",
-      "",
-      h("h3", "", holder?.name),
-      h("p", "", spoken(slug(holder?.role ?? ""))),
-      h("code", "", address),
-    ),
-  );
-}
+import { fold, heading, later, panel } from "../ui/parts.js";
+import { server, serverField, signInCards } from "../ui/pass.js";
 
 /** @param {() => void} renamed */
 function team(renamed) {
-  const passes = h("div", "stack passes");
-  const asked = { name: "", role: "ROLE_JUDGE", url: location.origin + location.pathname.replace(/\/$/, "") };
+  const cards = signInCards();
+  const asked = { name: "", role: "ROLE_JUDGE" };
   const field = (/** @type {keyof typeof asked} */ name) => ({
     value: asked[name],
     set: (/** @type {string} */ value) => (asked[name] = value),
@@ -126,6 +50,7 @@ function team(renamed) {
     const make = async () => {
       const made = await call("Access/CreateToken", {
         ...asked,
+        url: server.value.url,
         role: first ? "ROLE_ORGANISER" : /** @type {Api.Role} */ (asked.role),
       });
       if (first) {
@@ -134,20 +59,9 @@ function team(renamed) {
         drawShell("account");
         renamed();
       }
-      if (!passes.childElementCount)
-        fill(
-          passes,
-          h("p", "faint", "Each is shown only now, and signs in the first browser to open it."),
-          h(
-            "div",
-            "buttons",
-            button("Print", () => print()),
-          ),
-        );
-      passes.append(signInCard(made));
       asked.name = "";
       redraw();
-      reveal(passes);
+      cards.add(made);
     };
     return [
       first &&
@@ -170,22 +84,22 @@ function team(renamed) {
               ["ROLE_JUDGE", ...above, "ROLE_SPECTATOR"].map((role) => [role, spoken(slug(role))]),
             ),
         ),
-        input("The address at which phones reach this server", field("url"), { type: "url", required: true }),
+        serverField(),
       ),
       later(() => held(redraw)),
     ];
   });
-  return panel("Sign-in cards", controls, passes);
+  return panel("Sign-in cards", cards.element, controls);
 }
 
 /** @param {() => void} redraw */
 function tournaments(redraw) {
-  const set = (/** @type {string} */ name) => chosen.set({ tournament: name, ruleset: "", round: "" });
+  const set = (/** @type {string} */ name) => (choose(name), loadTournaments().catch(() => {}));
   const asked = { name: "", ruleset: rulesets()[0]?.name ?? "" };
   const create = async () => {
     const made = await call("Tournaments/CreateTournament", asked);
     await loadTournaments();
-    set(made.tournament?.name ?? "");
+    await set(made.tournament?.name ?? "");
     redraw();
   };
   const names = session.tournaments.map(({ name }) => [name]);
@@ -196,6 +110,8 @@ function tournaments(redraw) {
           ...names,
         ])
       : h("p", "faint", "There is none yet, so penalties are not counted from call to call."),
+    names.length > 0 &&
+      h("div", "buttons", h("a", { class: "button", href: link(["roster"]) }, "Roster and pairings")),
     session.me?.role === "ROLE_ORGANISER" &&
       fold(
         "New tournament",
@@ -213,14 +129,15 @@ function tournaments(redraw) {
   ];
 }
 
-function signOut() {
-  if (unsent() && !confirm("Some entries have not been sent yet. Sign out and lose them?")) return;
+async function signOut() {
+  if (entries().length && !confirm("Some entries have not been stored. Sign out and lose them?")) return;
+  await forgetCopies();
   forgetAll();
   location.replace(location.pathname);
 }
 
 export async function accountPage() {
-  await loadTournaments();
+  if (online) await loadTournaments().catch(() => {});
   const top = h("div");
   const drawTop = ({ me } = session) =>
     fill(

@@ -1,9 +1,9 @@
 // Searching the cards, and one card with its rulings.
 
 import { h } from "../lib/dom.js";
-import { getCards, searchCards } from "../lib/library.js";
+import { getCards, rulingsNaming, searchCards } from "../lib/library.js";
 import { currentRuleset, rulesets, rulesetTitle } from "../lib/session.js";
-import { joined, link, spoken } from "../lib/words.js";
+import { capital, fact, joined, link, spoken } from "../lib/words.js";
 import { citation, empty, fold, heading, panel, pill, rows, terms } from "../ui/parts.js";
 import { searchPage } from "../ui/search.js";
 
@@ -13,8 +13,8 @@ export function cardsPage({ query }) {
   const first = among.find((own) => own === currentRuleset()) ?? among[0];
   if (!first) return [heading("Cards"), empty("No game here is played with cards.")];
   const search = async (/** @type {string} */ ruleset, /** @type {string} */ words) =>
-    (await searchCards(ruleset, words, { pageSize: 120 })).map(({ title, kind, set, text }) => ({
-      href: link(["cards", ruleset, title]),
+    (await searchCards(ruleset, words, { pageSize: 120 })).map(({ title, id, kind, set, text }) => ({
+      href: link(["cards", ruleset, title], { printing: id }),
       title,
       under: joined(kind, set, text),
     }));
@@ -32,9 +32,30 @@ export function cardsPage({ query }) {
   ];
 }
 
+/** The facts that are gavel's own bookkeeping, or that the page gives in another way. */
+const UNPRINTED = [
+  "title",
+  "kind",
+  "lore",
+  "pool",
+  "copies",
+  "personas",
+  "traits",
+  "keywords",
+  "builder",
+  "attempt-by",
+  "location",
+  "seed-limit",
+  "facility",
+];
+
+/** @param {Api.Fact} fact */
+const isPrinted = ({ name, value }) => !UNPRINTED.includes(name) && !["", "none"].includes(value);
+
 /** @param {Api.Card} card */
 function printing({ text, sentences, facts, understood, kind, set }) {
   const unread = sentences.filter((sentence) => sentence.reading === undefined);
+  const lore = fact(facts, "lore");
   const read = sentences.flatMap(({ reading }) => reading ?? []);
   return h(
     "div",
@@ -52,9 +73,10 @@ function printing({ text, sentences, facts, understood, kind, set }) {
       : h("p", "faint", "No printed text is known. Importing the game's card tables supplies it."),
     terms(
       facts
-        .filter(({ name, value }) => name !== "kind" && value !== "none")
-        .map(({ name, value }) => [spoken(name), value]),
+        .filter(isPrinted)
+        .map(({ name, value }) => [spoken(name), capital(value.replace(/(?<=[a-z])-(?=[a-z])/g, " "))]),
     ),
+    lore && h("p", "faint prose", lore),
     unread.length > 0 &&
       h(
         "div",
@@ -71,8 +93,12 @@ function printing({ text, sentences, facts, understood, kind, set }) {
 }
 
 /** @param {import("../main.js").Visit} visit */
-export async function cardPage({ path: [ruleset = "", title = ""] }) {
-  const [card, ...others] = await getCards(ruleset, title);
+export async function cardPage({ path: [ruleset = "", title = ""], query }) {
+  const all = await getCards(ruleset, title);
+  const card = all.find(({ id }) => id === query.get("printing")) ?? all[0];
+  const others = all.filter((own) => own !== card);
+  const naming = await rulingsNaming(ruleset, card?.title ?? title);
+  const more = naming.filter(({ id }) => !all.some(({ rules }) => rules.some((own) => own.id === id)));
   const note = (/** @type {Api.Card_Note} */ { date, text }) =>
     h(
       "figure",
@@ -80,7 +106,7 @@ export async function cardPage({ path: [ruleset = "", title = ""] }) {
       h("blockquote", "", text),
       h("figcaption", "", joined("From the card table", date)),
     );
-  const rulings = card ? [...card.rules.map(citation), ...card.notes.map(note)] : [];
+  const rulings = card ? [...card.rules.map(citation), ...more.map(citation), ...card.notes.map(note)] : [];
   return h(
     "div",
     "stack narrow",

@@ -1,13 +1,14 @@
 // The difference between two editions.
 
+import { remember } from "../lib/address.js";
 import { call } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { currentRuleset, isOfficial } from "../lib/session.js";
 import { counted, link } from "../lib/words.js";
-import { region, select } from "../ui/controls.js";
+import { button, region, select } from "../ui/controls.js";
 import { gameChoice } from "../ui/games.js";
-import { empty, heading, later, pill } from "../ui/parts.js";
-import { regression } from "./regression.js";
+import { empty, heading, later, pill, trouble } from "../ui/parts.js";
+import { runRegression } from "./regression.js";
 import { rulingsNav, rulingTitle, versionView } from "./rulings.js";
 
 /** @param {Api.DiffEditionsResponse} difference */
@@ -44,27 +45,50 @@ export function changes({ changes: all, cards }) {
   ];
 }
 
-export async function editionsPage() {
+/** @param {import("../main.js").Visit} visit */
+export async function editionsPage({ query }) {
   const { editions } = await call("Rulings/ListEditions", {});
-  let ruleset = currentRuleset()?.name ?? "";
-  let [from, to] = ["", "latest"];
+  const asked = {
+    game: query.get("game") ?? currentRuleset()?.name ?? "",
+    from: query.get("from") ?? "",
+    to: query.get("to") ?? "latest",
+    report: query.get("report") ?? "",
+  };
   return [
     heading("Rulings"),
     rulingsNav("editions"),
     region((redraw) => {
-      const days = editions.filter((own) => own.ruleset === ruleset).reverse();
-      const options = [["latest", "Latest"], ...days.map(({ edition }) => [edition])];
-      from ||= (days[1] ?? days[0])?.edition ?? "latest";
+      const change = (/** @type {Partial<typeof asked>} */ part) => {
+        remember(Object.assign(asked, { report: "" }, part));
+        redraw();
+      };
+      const days = editions.filter((own) => own.ruleset === asked.game).reverse();
+      const isComing = (/** @type {Api.EditionDay} */ { edition }) => new Date(edition) > new Date();
+      const options = [
+        ["latest", "Today's"],
+        ...days.map((day) => [day.edition, day.edition + (isComing(day) ? " (to come)" : "")]),
+      ];
+      const past = days.filter((day) => !isComing(day));
+      asked.from ||= (past[1] ?? past[0])?.edition ?? "latest";
+      const request = { ruleset: asked.game, from: asked.from, to: asked.to };
+      const report = h("div", "stack");
+      if (asked.report) runRegression(report, request).catch((error) => fill(report, trouble(error)));
       return [
-        gameChoice(ruleset, (name) => (([ruleset, from, to] = [name, "", "latest"]), redraw())),
+        gameChoice(asked.game, (game) => change({ game, from: "", to: "latest" })),
         h(
           "div",
           "pair narrow",
-          select("From", { value: from, set: (value) => ((from = value), redraw()) }, options),
-          select("To", { value: to, set: (value) => ((to = value), redraw()) }, options),
+          select("From", { value: asked.from, set: (from) => change({ from }) }, options),
+          select("To", { value: asked.to, set: (to) => change({ to }) }, options),
         ),
-        isOfficial() && regression("See which stored games it changes", () => ({ ruleset, from, to })),
-        later(async () => changes(await call("Rulings/DiffEditions", { ruleset, from, to }))),
+        isOfficial() &&
+          h(
+            "div",
+            "buttons",
+            button("See which stored games it changes", () => change({ report: "yes" })),
+          ),
+        report,
+        later(async () => changes(await call("Rulings/DiffEditions", request))),
       ];
     }),
   ];

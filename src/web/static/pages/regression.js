@@ -5,7 +5,6 @@ import { stream } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { sentence } from "../lib/notation.js";
 import { capital, counted, link, ruleName } from "../lib/words.js";
-import { button } from "../ui/controls.js";
 import { bullets, panel, pill } from "../ui/parts.js";
 
 const LISTED = 100;
@@ -49,12 +48,14 @@ function game({ game, dispute, differences, error, endsTheSame }) {
 export async function runRegression(place, request) {
   const [top, games, stop] = [h("div", "stack"), h("div", "stack"), new AbortController()];
   fill(place, panel("Regression report", top, games));
+  let wasShown = false;
   for await (const { progress, game: differing, summary } of stream(
     "Rulings/Regress",
     request,
     stop.signal,
   )) {
-    if (!top.isConnected) return stop.abort();
+    if (wasShown && !top.isConnected) return stop.abort();
+    wasShown = top.isConnected;
     if (progress)
       fill(
         top,
@@ -84,20 +85,4 @@ export async function runRegression(place, request) {
       summary.differing > LISTED && h("p", "faint", `The first ${LISTED} are shown.`),
     );
   }
-}
-
-/**
- * @param {string} words
- * @param {() => Api.Loose<Api.RegressRequest>} request
- */
-export function regression(words, request) {
-  const place = h("div", "stack");
-  return [
-    h(
-      "div",
-      "buttons",
-      button(words, () => runRegression(place, request())),
-    ),
-    place,
-  ];
 }

@@ -10,6 +10,17 @@ import { bullets, copyable, fold, heading, panel, pill, rows, terms } from "../u
 /** @param {Api.Ruling} ruling */
 export const rulingTitle = ({ id, card }) => card || ruleName(id);
 
+/** @param {Api.Ruling} ruling */
+function standingPill({ upcoming, effective, withdrawn, overriddenBy, authority, version }) {
+  if (upcoming) return pill(`From ${effective}`, "needs-fact");
+  if (withdrawn) return pill("Withdrawn", "illegal");
+  if (overriddenBy.length) return pill("Overridden", "needs-judge");
+  return authority === "tournament" ? pill("House", "needs-fact") : version > 1 && pill(`v${version}`);
+}
+
+/** @param {string} id */
+const rulingLink = (id) => h("a", { href: link(["rulings", id]) }, ruleName(id));
+
 /**
  * Links between the pages about rulings.
  * @param {string} current
@@ -31,10 +42,7 @@ export function rulingsPage({ query }) {
     href: link(["rulings", ruling.id]),
     title: rulingTitle(ruling),
     under: ruling.text,
-    beside:
-      ruling.authority === "tournament"
-        ? pill("House", "needs-fact")
-        : ruling.version > 1 && pill(`v${ruling.version}`),
+    beside: standingPill(ruling),
   });
   return [
     heading("Rulings"),
@@ -62,7 +70,12 @@ export function versionView(ruling) {
   return h(
     "div",
     "stack",
-    ruling.withdrawn && h("p", "notice illegal", "Withdrawn."),
+    ruling.withdrawn &&
+      h(
+        "p",
+        "notice illegal",
+        `${ruling.upcoming ? "To be withdrawn" : "Withdrawn"} from ${ruling.effective}.`,
+      ),
     h(
       "figure",
       "citation",
@@ -78,10 +91,7 @@ export function versionView(ruling) {
       ["Corrects", named(ruling.corrections)],
       ["Forbids", clauses(ruling.forbids)],
       ["Permits", clauses(ruling.permits)],
-      [
-        "Overrides",
-        bullets(ruling.overrides.map((id) => h("a", { href: link(["rulings", id]) }, ruleName(id)))),
-      ],
+      ["Overrides", bullets(ruling.overrides.map(rulingLink))],
     ]),
     ruling.examples.length > 0 &&
       fold(
@@ -95,7 +105,18 @@ export function versionView(ruling) {
 export async function rulingPage({ path: [id = ""] }) {
   const { ruling, history } = await getRuling(id);
   const any = ruling ?? history.at(-1);
-  const others = history.filter(({ version }) => version !== ruling?.version).reverse();
+  const coming = history.filter(({ upcoming }) => upcoming);
+  const others = history
+    .filter(({ version, upcoming }) => version !== ruling?.version && !upcoming)
+    .reverse();
+  const overriders = ruling?.overriddenBy ?? [];
+  const standing = ruling
+    ? overriders.length
+      ? "Overridden"
+      : "In force"
+    : others[0]?.withdrawn
+      ? "Withdrawn"
+      : "Not in force";
   return h(
     "div",
     "stack narrow",
@@ -104,7 +125,14 @@ export async function rulingPage({ path: [id = ""] }) {
       under: joined(any && rulesetTitle(any.ruleset), id),
     }),
     panel(
-      "In force",
+      standing,
+      overriders.length > 0 &&
+        h(
+          "div",
+          "notice needs-judge",
+          h("strong", "", "Wherever both apply, it yields to"),
+          bullets(overriders.map(rulingLink)),
+        ),
       ruling ? versionView(ruling) : h("p", "", "No version is in force."),
       any?.card &&
         h(
@@ -113,6 +141,10 @@ export async function rulingPage({ path: [id = ""] }) {
           h("a", { class: "button", href: link(["cards", any.ruleset, any.card]) }, "The card"),
         ),
     ),
-    panel("History", others.length ? others.map(versionView) : h("p", "faint", "No other version is known.")),
+    coming.length > 0 && panel("Yet to take effect", coming.map(versionView)),
+    panel(
+      "History",
+      others.length ? others.map(versionView) : h("p", "faint", "No earlier version is known."),
+    ),
   );
 }

@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { unquote } from "../lib/notation.js";
-import { capital, spoken } from "../lib/words.js";
+import { capital, fact, spoken } from "../lib/words.js";
 import { fold } from "../ui/parts.js";
 
 /** Zones that are folded away: they are long, and a player may be looking at the judge's screen. */
@@ -44,8 +44,12 @@ export function marks(facts, omitted = []) {
   return listed.length > 0 && h("span", "marks", listed.map(mark));
 }
 
+/** A card that lies on the table and that a player may not know. @param {Api.Piece} piece */
+const isFaceDown = ({ zone, facts }) => ["under", "stacked"].includes(zone) || fact(facts, "face") === "down";
+
 /**
- * Pieces, each with all that is on it or aboard it. Hidden ones are only counted.
+ * Pieces, each with all that is on it or aboard it. Hidden ones are only counted, and those that lie face
+ * down are folded away.
  * @param {Api.Table} table
  * @param {Api.Piece[]} pieces
  * @param {string[]} [omitted] Names of facts, or `name=value`, that go without saying here.
@@ -65,13 +69,19 @@ export function pieceList(table, pieces, omitted) {
       ),
       pieceList(table, held(table, piece), omitted),
     );
-  const hidden = pieces.filter(({ title }) => !title).length;
+  const isHidden = (/** @type {Api.Piece} */ piece) => !piece.title || (isFaceDown(piece) && !piece.notation);
+  const hidden = pieces.filter(isHidden).length;
+  const [shown = [], covered = []] = [false, true].map((wanted) =>
+    pieces.filter((piece) => !isHidden(piece) && isFaceDown(piece) === wanted),
+  );
   return (
     pieces.length > 0 &&
     h(
       "ul",
       "pieces",
-      pieces.filter(({ title }) => title).map(one),
+      shown.map(one),
+      covered.length > 0 &&
+        h("li", "", fold(`${covered.length} face down`, h("ul", "pieces", covered.map(one)))),
       hidden > 0 && h("li", "", h("div", "piece hidden", `${hidden} face down`)),
     )
   );

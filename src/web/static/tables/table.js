@@ -1,7 +1,7 @@
 // A table, drawn for its kind of game.
 
 import { h } from "../lib/dom.js";
-import { capital, joined, prompt } from "../lib/words.js";
+import { capital, editionWords, joined, prompt } from "../lib/words.js";
 import { battle } from "./battle.js";
 import { colour, loose, marks, seats, sheet } from "./common.js";
 import { field } from "./field.js";
@@ -33,8 +33,11 @@ function pending(table, answered) {
   return items.length > 0 && h("ul", "pieces", items);
 }
 
-/** @param {Api.Table} table */
-export function drawTable(table) {
+/**
+ * @param {Api.Table} table
+ * @param {string} [since] When a stored game took its edition.
+ */
+export function drawTable(table, since) {
   const { clock, awaited, outcome } = table;
   const draw = KINDS.get(table.ruleset) ?? (() => seats(table, loose(table)));
   return h(
@@ -59,6 +62,6 @@ export function drawTable(table) {
       h("div", "pending", h("h3", "zone", "Not yet resolved"), pending(table, undefined)),
     draw(table),
     table.sheets.length > 0 && h("div", "sides", table.sheets.map(sheet)),
-    h("p", "faint small", `Rules edition: ${table.edition} (${table.editionHash.slice(0, 12)})`),
+    h("p", "faint small", `Under ${editionWords(table.edition, since)} (${table.editionHash.slice(0, 12)})`),
   );
 }

@@ -106,7 +106,7 @@ export function citation({ id, version, source, text }) {
             h("a", { href: link(["rulings", id]) }, copiedRuling(id)?.card || ruleName(id)),
             ` · ${joined(`version ${version}`, source)}`,
           ]
-        : source,
+        : source || h("a", { href: link(["rulings", id]) }, ruleName(id)),
     ),
   );
 }
