@@ -54,10 +54,25 @@ test("a ruling says whether it is in force, and an old game which rules it has",
   for (const [name, text] of Object.entries(all))
     gavel.run(["rulings", "publish", gavel.file(`${name}.toml`, text)]);
   gavel.run(["rulings", "withdraw", "sdza.gone", "--reason", "A mistake."]);
+  gavel.run([
+    "tournament",
+    "create",
+    "sdza",
+    "Cup",
+    "--rulings",
+    gavel.file("house.toml", ruling("house", "2024-01-01")),
+  ]);
+  gavel.run(["tournament", "amend", "Cup", "--withdraw", "sdza.house"]);
   const judge = await open(`${gavel.url}/#/rulings?game=sdza&q=quaggas`, "phone");
-  await judge.sees("Withdrawn");
+  await judge.sees("Quaggas: house.");
   await judge.check("standings");
-  const headings = { old: "Overridden", gone: "Withdrawn", new: "In force", coming: "Yet to take effect" };
+  const headings = {
+    old: "Overridden",
+    gone: "Withdrawn",
+    house: "Withdrawn",
+    new: "In force",
+    coming: "Yet to take effect",
+  };
   for (const [name, words] of Object.entries(headings)) {
     await judge.go(`#/rulings/sdza.${name}`);
     await judge.sees(words, "h2");

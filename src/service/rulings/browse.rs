@@ -1,13 +1,14 @@
 //! Reading rulings and editions. None of it opens an embedded store.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::search::Search;
 use crate::engine::Catalogue;
 use crate::record::Tag;
-use crate::rulings::{Edition, Version};
+use crate::rulings::{Authority, Edition, Version};
 use crate::service::editions::named_or_all;
 use crate::service::page::Page;
 use crate::service::{Caller, Error, Kind, Result, Service};
@@ -30,6 +31,13 @@ fn edition_meant(service: &Service, edition: &str, tournament: &str) -> Result<S
     })
 }
 
+/// The house rulings of this ruleset that a tournament has withdrawn.
+fn withdrawn_by(service: &Service, tournament: &str, ruleset: &str) -> Result<Vec<Arc<Version>>> {
+    let own = (service.tournament(tournament)?).filter(|own| own.ruleset == ruleset);
+    let withdrawn = own.iter().flat_map(|own| own.withdrawn.values());
+    Ok(withdrawn.cloned().map(Arc::new).collect())
+}
+
 /// Says how versions stand in one edition.
 struct Standing<'a> {
     edition: &'a Edition,
@@ -49,7 +57,9 @@ impl<'a> Standing<'a> {
 
     fn is_upcoming(&self, version: &Version) -> bool {
         let in_force = self.edition.ruling(&version.id);
-        in_force.is_none_or(|own| own.number < version.number)
+        // A house ruling applies at once, whatever its date.
+        version.authority != Authority::Tournament
+            && in_force.is_none_or(|own| own.number < version.number)
             && version.effective > self.edition.as_of().unwrap_or_else(Catalogue::today)
     }
 
@@ -83,7 +93,9 @@ pub fn list(
             service.catalogue(rules)?,
         );
         let (standing, library) = (Standing::in_edition(&edition), &catalogue.library);
-        for history in library.rulings().filter(|_| request.not_in_force) {
+        let house = withdrawn_by(service, &request.tournament, rules.info().name)?;
+        let histories = library.rulings().chain(house.chunks(1));
+        for history in histories.filter(|_| request.not_in_force) {
             let begun = history.iter().rfind(|own| !standing.is_upcoming(own));
             let Some(version) = begun.or(history.first()) else {
                 continue;
@@ -135,7 +147,12 @@ pub fn get(
         );
         let (in_force, library) = (edition.ruling(&id), &catalogue.library);
         let unpublished = in_force.filter(|version| !library.holds(version));
-        let history: Vec<_> = library.history(&id).iter().chain(unpublished).collect();
+        let house = withdrawn_by(service, &request.tournament, rules.info().name)?;
+        let house = house
+            .iter()
+            .filter(|own| own.id == id && in_force.is_none());
+        let history = library.history(&id).iter().chain(unpublished).chain(house);
+        let history: Vec<_> = history.collect();
         if history.is_empty() {
             let all = library.rulings().flatten().chain(edition.versions());
             others.extend(all.map(|version| version.id.clone()));

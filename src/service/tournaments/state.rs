@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use jiff::civil::Date;
 use jiff::tz::Offset;
 use serde::{Deserialize, Serialize};
 
@@ -67,12 +68,20 @@ pub struct Tournament {
     pub(super) values: BTreeMap<String, Version>,
     /// By id, the house rulings in force.
     pub(super) rulings: BTreeMap<String, Version>,
+    /// By id, those that have been withdrawn, each dated to its withdrawal.
+    pub withdrawn: BTreeMap<String, Version>,
     /// Every version of a house ruling that it has ever had.
     pub(super) versions: Vec<Version>,
     pub(super) history: Vec<Amendment>,
     /// How often each house value has been set.
     settings: BTreeMap<String, u32>,
     salt: String,
+}
+
+fn day_of(time: u64) -> Date {
+    let moment = i64::try_from(time).map(Timestamp::from_millisecond);
+    let moment = moment.ok().and_then(Result::ok).unwrap_or_default();
+    Offset::UTC.to_datetime(moment).date()
 }
 
 impl Tournament {
@@ -122,10 +131,14 @@ impl Tournament {
         }
         for id in change.withdrawn {
             changes.push(format!("house ruling {id} withdrawn"));
-            self.rulings.remove(&id);
+            if let Some(mut last) = self.rulings.remove(&id) {
+                (last.withdrawn, last.effective) = (true, day_of(time));
+                self.withdrawn.insert(id, last);
+            }
         }
         for version in change.house_rulings {
             changes.push(format!("house ruling {} v{}", version.id, version.number));
+            self.withdrawn.remove(&version.id);
             self.versions.push(version.clone());
             self.rulings.insert(version.id.clone(), version);
         }
@@ -156,15 +169,13 @@ impl Tournament {
             Some(spec) if !spec.secret => (format!("{option} is {value}"), ""),
             _ => (format!("{option} has a secret value"), self.salt.as_str()),
         };
-        let moment = i64::try_from(time).map(Timestamp::from_millisecond);
-        let moment = moment.ok().and_then(Result::ok).unwrap_or_default();
         let number = self.settings.entry(option.clone()).or_default();
         *number += 1;
         let version = Version {
             ruleset: self.ruleset.clone(),
             id: format!("{HOUSE_VALUE}{option}"),
             number: *number,
-            effective: Offset::UTC.to_datetime(moment).date(),
+            effective: day_of(time),
             source: format!("House values of {}", self.name),
             text: format!("In this tournament, {said}."),
             authority: Authority::Tournament,
