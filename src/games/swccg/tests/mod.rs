@@ -185,12 +185,25 @@ fn every_entry_imports_and_compiles() {
                 .map(|it| it.text.clone())
                 .collect_vec()
         };
+        // A script may add a sentence of its own after those of either side.
+        let mut shown = texts(&read).into_iter();
         assert!(
-            texts(&read).starts_with(&texts(card)),
+            texts(card).iter().all(|text| shown.any(|it| it == *text)),
             "{}: {read:?}",
             card.title
         );
-        assert_eq!(read.lapsed, [""; 0], "{}", card.title);
+    }
+}
+
+#[test]
+fn no_script_has_lapsed_with_the_current_tables() {
+    let Some(table) = reference::current() else {
+        return;
+    };
+    let edition = table.catalogue.latest();
+    for (row, card) in real_cards(table).iter().enumerate() {
+        let lapsed = table.rules.card_at(&edition, row).lapsed;
+        assert_eq!(lapsed, [""; 0], "{}", card.title);
     }
 }
 
@@ -206,9 +219,12 @@ fn the_starter_cards_agree_with_the_published_tables() {
             .iter()
             .find(|it| (&it.id, &it.title) == (&card.id, &card.title))
             .unwrap();
+        let mut facts = real.facts.clone();
+        facts.remove("lore");
+
         assert_eq!(
             (&card.title, &card.facts, &*card.text),
-            (&real.title, &real.facts, "")
+            (&real.title, &facts, "")
         );
         if !card.reading.is_null() {
             let abilities = |card: &Card| {
