@@ -8,7 +8,6 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 
-use super::reading::Reading;
 use crate::cards::{self, Card, SourceFile};
 use crate::engine::{Game, Reader, Seat, Sheet, Standpoint};
 use crate::record::{self, Verdict};
@@ -226,16 +225,12 @@ fn the_starter_cards_agree_with_the_published_tables() {
             (&card.title, &card.facts, &*card.text),
             (&real.title, &facts, "")
         );
-        if !card.reading.is_null() {
-            let abilities = |card: &Card| {
-                let mut text = serde_json::from_value::<Reading>(card.reading.clone())
-                    .unwrap()
-                    .front;
-                text.abilities.retain(|it| it["on"] != "judge");
-                text.abilities
-            };
-            assert_eq!(abilities(card), abilities(real), "{}", card.title);
-        }
+        let abilities = |card: &Card| {
+            let sides = ["front", "back"].map(|side| card.reading[side]["abilities"].as_array());
+            let all = sides.into_iter().flatten().flatten();
+            all.filter(|it| it["on"] != "judge").cloned().collect_vec()
+        };
+        assert_eq!(abilities(card), abilities(real), "{}", card.title);
     }
 }
 
