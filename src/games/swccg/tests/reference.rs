@@ -11,27 +11,10 @@ const OVERRULED: &[(&str, &str)] = &[
     ("open/0526.gavel:64", PARTAGAZ),
     ("premiere/0121.gavel:31", UNPILOTED),
     ("premiere/0121.gavel:34", UNPILOTED),
-    ("premiere/0195.gavel:40", MOS_EISLEY),
-    ("premiere/0195.gavel:41", MOS_EISLEY),
-    ("premiere/0197.gavel:52", MOS_EISLEY),
-    ("premiere/0199.gavel:42", MOS_EISLEY),
-    ("premiere/0199.gavel:43", MOS_EISLEY),
-    ("premiere/0201.gavel:49", MOS_EISLEY),
-    ("premiere/0201.gavel:50", MOS_EISLEY),
-    ("premiere/0203.gavel:52", MOS_EISLEY),
-    ("premiere/0203.gavel:53", MOS_EISLEY),
-    ("premiere/0287.gavel:30", CANTINA),
-    ("premiere/0289.gavel:30", CANTINA),
-    ("premiere/0309.gavel:40", CANTINA),
-    ("premiere/0309.gavel:46", CANTINA),
-    ("premiere/0311.gavel:52", CANTINA),
-    ("premiere/0313.gavel:53", CANTINA),
 ];
 
 const PARTAGAZ: &str = "Major Partagaz's bonus is for sites, and he is at a system.";
 const UNPILOTED: &str = "An unpiloted starship cannot move (Advanced Rulebook, chapter 7).";
-const MOS_EISLEY: &str = "Dark's Mos Eisley has no text on Light's side.";
-const CANTINA: &str = "Light's Cantina adds to the forfeit of Dark's aliens, not to their power.";
 
 /// With the card tables that the reference was made with.
 pub fn current() -> Option<&'static Table> {
