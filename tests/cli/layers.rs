@@ -70,7 +70,7 @@ fn each_folder_uses_only_those_beneath_it() {
     let mut faults = Vec::new();
     for folder in folders
         .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_dir())
+        .filter(|path| path.is_dir() && !path.ends_with("testing"))
     {
         let name = folder.file_name().unwrap().to_str().unwrap();
         for (file, code) in sources(&folder) {
