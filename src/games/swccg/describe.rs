@@ -55,6 +55,12 @@ pub fn step(table: &Table, step: Step) -> String {
         Step::Draws { purpose, left, .. } => {
             format!("has {left} to draw: {}", reason(table, purpose))
         }
+        Step::Seizure(card) => format!("must choose what becomes of {}", title(card)),
+        Step::Release { card, .. } => format!("must choose what {} does", title(card)),
+        Step::Attack(it) => match it.prey {
+            Some(prey) => format!("has {} attack {}", title(it.creature), title(prey)),
+            None => format!("attacks {}", title(it.creature)),
+        },
         Step::Flee(id) => format!("may move {} away", title(id)),
         Step::Choose(action) => format!("must choose a target for {}", title(action.card)),
         Step::Retrieve => "retrieves a random card".to_owned(),

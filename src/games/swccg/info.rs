@@ -47,6 +47,8 @@ pub const INFO: RulesetInfo = RulesetInfo {
             "move",
             "PIECE... to=LOCATION|CRAFT [as=pilot|driver|passenger] [way=WAY]",
         ),
+        seat("attack", "CREATURE [target=PIECE]"),
+        seat("break-cover", "PIECE"),
         seat("draw", "[N]"),
         seat("play", "CARD [target=PIECE] [ability=N]"),
         seat("use", "PIECE [target=PIECE] [to=LOCATION] [ability=N]"),
@@ -97,6 +99,7 @@ pub const INFO: RulesetInfo = RulesetInfo {
         Usage::new("converted", "PIECE"),
         Usage::new("completed", "PIECE"),
         Usage::new("shielded", "PIECE"),
+        Usage::new("reached", "PIECE"),
         Usage::new("parsec", "PIECE"),
         Usage::new("winner", "[battle|game]"),
         Usage::new("count", "SEAT ZONE|life"),
@@ -154,6 +157,7 @@ pub mod rule {
     pub const BATTLE_DAMAGE: &str = "swccg.battle-damage";
     pub const BATTLE_DESTINY: &str = "swccg.battle-destiny";
     pub const BATTLE_ONCE: &str = "swccg.one-battle";
+    pub const BLOWN_AWAY: &str = "swccg.blown-away";
     pub const CANCELING: &str = "swccg.canceling";
     pub const IMPLIED_TARGET: &str = "swccg.implied-target";
     pub const RETRIEVAL: &str = "swccg.retrieval";
@@ -200,6 +204,7 @@ pub mod rule {
     pub const PHASES: &str = "swccg.phases";
     pub const PRESENCE: &str = "swccg.presence";
     pub const REACT: &str = "swccg.react";
+    pub const REACT_LIMITS: &str = "swccg.react-limits";
     pub const RECIRCULATION: &str = "swccg.recirculation";
     pub const REPLACEMENT: &str = "swccg.persona-replacement";
     pub const RESPONSES: &str = "swccg.responses";
@@ -214,5 +219,6 @@ pub mod rule {
     pub const UNIQUENESS: &str = "swccg.uniqueness";
     pub const UNPILOTED: &str = "swccg.unpiloted";
     pub const USING_FORCE: &str = "swccg.using-force";
+    pub const UTINNI: &str = "swccg.utinni-effects";
     pub const WEAPON_LIMIT: &str = "swccg.weapon-limits";
 }

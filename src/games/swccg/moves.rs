@@ -59,8 +59,21 @@ pub enum Verb {
     Act(Attempt),
     /// A `deploy` or `play` that says where its card comes from.
     From(Place, Box<Verb>),
+    /// The creature, and its prey unless it is the one that is attacked.
+    Attack(PieceId, Option<PieceId>),
+    BreakCover(PieceId),
+    Custody(Custody),
     Next,
     Pass,
+}
+
+/// What becomes of a character who has just been captured or released.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Custody {
+    Escort(PieceId),
+    Prison,
+    Rally,
+    Escape,
 }
 
 #[derive(Clone)]
@@ -76,7 +89,8 @@ pub struct Deployment {
 /// What else a player may say of a deployment.
 #[derive(Clone, Copy, Default)]
 pub struct Entrance {
-    pub undercover: bool,
+    /// Unless it is said, only a spy that deploys in no other way goes under cover.
+    pub undercover: Option<bool>,
     /// The location next to which a location goes.
     pub beside: Option<(Beside, PieceId)>,
 }
@@ -150,6 +164,15 @@ pub struct Attempt {
 
 pub fn read(b: &Board, by: By, verb: &str, words: &mut Words) -> Result<Move, InputError> {
     match by {
+        By::Seat(seat)
+            if verb == "choose"
+                && matches!(
+                    b.table.step(),
+                    Some((_, Step::Seizure(_) | Step::Release { .. }))
+                ) =>
+        {
+            Ok(Move::Seat(seat, Verb::Custody(custody(b, seat, words)?)))
+        }
         By::Seat(seat) if verb == "choose" => Ok(Move::Answer(Some(seat), reply(b, words)?)),
         By::Seat(seat) => {
             let from = match verb {
@@ -276,8 +299,29 @@ fn of_seat(
         "fire" => Verb::Act(attempt(b, seat, Trigger::Fire, from, words)?),
         "use" => Verb::Act(attempt(b, seat, Trigger::Use, from, words)?),
         "play" => Verb::Act(attempt(b, seat, Trigger::Play, from, words)?),
+        "attack" => {
+            let creature = b.piece(words.term("a creature")?, |id| {
+                b.face(id).kind == Kind::Creature
+            })?;
+            let is_there = |id| b.location(id) == b.location(creature);
+            Verb::Attack(
+                creature,
+                words.parsed("target", |it| b.piece(it, is_there))?,
+            )
+        }
+        "break-cover" => Verb::BreakCover(b.own_piece(seat, words.term("a spy")?)?),
         "next" => Verb::Next,
         _ => Verb::Pass,
+    })
+}
+
+fn custody(b: &Board, seat: Seat, words: &mut Words) -> Result<Custody, InputError> {
+    let term = words.term("an escort, `prison`, `rally` or `escape`")?;
+    Ok(match term.text.to_ascii_lowercase().as_str() {
+        "prison" => Custody::Prison,
+        "rally" => Custody::Rally,
+        "escape" => Custody::Escape,
+        _ => Custody::Escort(b.own_piece(seat, term)?),
     })
 }
 
@@ -288,7 +332,7 @@ fn entrance(b: &Board, words: &mut Words) -> Result<Entrance, InputError> {
         return Err(words.error("give before= or after=, not both"));
     }
     Ok(Entrance {
-        undercover: words.parsed("undercover", truth)?.unwrap_or(false),
+        undercover: words.parsed("undercover", truth)?,
         beside: before.or(after),
     })
 }

@@ -212,6 +212,30 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
         self.table.layout.position(system)?.orbits
     }
 
+    /// Whether one system orbits another. Where nobody has said, it may if their parsecs agree.
+    pub fn orbits(&self, system: PieceId, other: PieceId) -> Result<bool, Gap> {
+        let could =
+            system != other && self.is_mobile_system(system) && self.face(other).has("system");
+        let is_unstated = self.table.layout.position(system).is_none();
+        if could
+            && is_unstated
+            && self.place(system).is_in_play()
+            && self.parsec(system)? == self.parsec(other)?
+        {
+            return Err(Gap::fact(
+                format_args!(
+                    "Nobody has said whether {} is in orbit.",
+                    self.title(system)
+                ),
+                format_args!(
+                    "set {} orbits=SYSTEM|none",
+                    self.table.pieces.notation(system)
+                ),
+            ));
+        }
+        Ok(self.orbited(system) == Some(other))
+    }
+
     pub fn parsec(&self, system: PieceId) -> Result<Num, Gap> {
         self.inquire(Topic::Geography, &[system], None);
         let position = self.table.layout.position(system).unwrap_or_default();

@@ -2,6 +2,7 @@
 
 mod aims;
 mod card_names;
+mod creatures;
 mod deploying;
 mod doubt;
 mod effects;

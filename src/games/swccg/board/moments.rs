@@ -107,6 +107,8 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             Purpose::Battle(DestinyKind::Battle) => return "battle",
             Purpose::Battle(DestinyKind::Power) => return "power",
             Purpose::Battle(DestinyKind::Attrition) => return "attrition",
+            Purpose::Attack => return "attack",
+            Purpose::Ferocity(_) => return "ferocity",
             Purpose::Unread => return "",
             Purpose::Test(action) => action,
         };

@@ -106,6 +106,7 @@ impl<'a, 'e: 'a> script::Scope for Reading<'_, 'a, 'e> {
                 .is_some_and(|it| it.initiator == bound.you)
                 .into(),
             "repeating" => board.has_just_fired(own).into(),
+            "for_free" => query.for_free.into(),
             "reacting" => board.react_location(query.seat).is_some().into(),
             _ => return Err(self.scope.fault(&format!("there is no `{name}`"))),
         })

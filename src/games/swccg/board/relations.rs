@@ -37,6 +37,10 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
                         .iter()
                         .any(|it| b.facts.personas.contains(it))
             }
+            "orbits" => match self.location(other) {
+                Some(system) => self.orbits(id, system)?,
+                None => false,
+            },
             "same_title" => self.face(id).key == self.face(other).key,
             "pilots" => {
                 let is_permanent = id == other && self.face(id).has_named_pilot();

@@ -29,6 +29,8 @@ pub struct Query {
     pub draw: Option<(Seat, Purpose)>,
     /// How a card moves, as `way` spells it.
     pub way: &'static str,
+    /// Other text makes the deployment free.
+    pub for_free: bool,
 }
 
 impl Query {

@@ -66,7 +66,11 @@ impl<'a, 'e: 'a> Reading<'_, 'a, 'e> {
             ("on_table", _) => place.is_in_play().into(),
             ("zone", _) => place.zone().into(),
             ("face_down", _) => matches!(place, Place::Stacked(_, true)).into(),
-            ("stacked", _) => cards(table.stacked(id)),
+            ("stacked", _) => cards(
+                table
+                    .stacked(id)
+                    .filter(|&it| !board.beneath(id).any(|under| under == it)),
+            ),
             ("linked", _) => cards(table.linked(id)),
             ("depth", _) => {
                 let slots = place

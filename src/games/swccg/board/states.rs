@@ -139,6 +139,12 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             "converted" => self.is(id, Mark::Converted) || self.beneath(id).next().is_some(),
             "completed" => self.is(id, Mark::Completed),
 
+            "reached" => {
+                let at = self.location(id);
+                self.table
+                    .linked(id)
+                    .any(|it| at.is_some() && self.location(it) == at)
+            }
             "shielded" => self.is_shielded(id),
 
             _ => return None,

@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use self::list::List;
 use super::board::Board;
+use super::moves::Custody;
 use super::number::Num;
 use super::pile::Zone;
 use super::rules;
@@ -86,6 +87,10 @@ impl<'a, 'e: 'a> List<'_, 'a, 'e> {
     fn with_the_say(mut self) -> Vec<Candidate> {
         let (b, seat) = (self.b, self.seat);
         match b.table.step() {
+            Some((_, Step::Seizure(_) | Step::Release { .. })) => {
+                self.custodies();
+                return self.found;
+            }
             Some((_, Step::Loss(left))) => self.losses(left),
             Some((_, Step::Flee(id))) => b.locations().for_each(|to| self.journey(id, to, 20)),
             Some((_, Step::Choose(action))) => {
@@ -115,6 +120,32 @@ impl<'a, 'e: 'a> List<'_, 'a, 'e> {
         };
         self.add(format_args!("pass"), weight);
         self.found
+    }
+
+    fn custodies(&mut self) {
+        for custody in rules::custody_choices(self.b) {
+            let word = match custody {
+                Custody::Escort(id) => self.named(id),
+                Custody::Prison => "prison".to_owned(),
+                Custody::Rally => "rally".to_owned(),
+                Custody::Escape => "escape".to_owned(),
+            };
+            self.add(format_args!("choose {word}"), 1);
+        }
+    }
+
+    fn attacks(&mut self) {
+        let b = self.b;
+        for creature in b.creatures() {
+            let name = self.named(creature);
+            self.add(format_args!("attack {name}"), 1);
+            for prey in Vec::from_iter(b.prey(creature)) {
+                self.add(
+                    format_args!("attack {name} target={}", self.named(prey)),
+                    20,
+                );
+            }
+        }
     }
 
     fn segment(&mut self) {
@@ -167,6 +198,7 @@ impl<'a, 'e: 'a> List<'_, 'a, 'e> {
                 self.transfers();
             }
             Phase::Battle => {
+                self.attacks();
                 for at in b
                     .locations()
                     .filter(|&at| occupied(seat, at) && occupied(seat.other(), at))

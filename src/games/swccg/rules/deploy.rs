@@ -4,9 +4,9 @@ use super::findings::{board, identify};
 use super::terms::{Also, Terms};
 use super::{boarding, effects, leaving, locations, moment, phases, piles, replacing, terrain};
 use super::{transfer, triggers, turn, uniqueness};
-use crate::ability::Trigger;
+use crate::ability::{Operation, Trigger};
 use crate::engine::{PieceId, Seat};
-use crate::games::swccg::board::Board;
+use crate::games::swccg::board::{Board, Query};
 use crate::games::swccg::event::{Cause, Event};
 use crate::games::swccg::info::rule;
 use crate::games::swccg::moves::Deployment;
@@ -36,7 +36,7 @@ fn set_down(play: &mut Play, seat: Seat, deployment: &Deployment) -> Vec<PieceId
     if is_location && is_new {
         locations::lay_out(play, card, deployment);
     }
-    if deployment.manner.undercover || is_spy {
+    if deployment.manner.undercover.unwrap_or(is_spy) {
         let (piece, mark) = (card, Mark::Undercover);
         play.emit(Event::Marked {
             piece,
@@ -91,6 +91,12 @@ pub fn cost_at(b: &Board, seat: Seat, card: Held, at: PieceId) -> Tally {
     Board::trying(b.cx, &table, cards[0]).deploy_cost(cards[0])
 }
 
+/// Whether another card's text resets a card's deploy cost to nothing.
+fn is_free_by_text(b: &Board, card: PieceId) -> bool {
+    let found = b.changes(b.of(card), Figure::DeployCost);
+    (found.of(Operation::Reset)).any(|it| it.amount == Num::ZERO && it.source != card)
+}
+
 /// What each player must use for a card that has been set down, its owner first.
 fn due(b: &Board, card: PieceId, terms: &Terms) -> [Tally; 2] {
     let own = if terms.free {
@@ -104,8 +110,14 @@ fn due(b: &Board, card: PieceId, terms: &Terms) -> [Tally; 2] {
         true => Tally::default(),
         false => b.modify(Tally::default(), query, Figure::OpponentsDeployCost),
     };
+
+    let for_free = terms.free || is_reset && is_free_by_text(b, card);
     let surcharge = b
-        .modify(Tally::default(), query, Figure::DeploySurcharge)
+        .modify(
+            Tally::default(),
+            Query { for_free, ..query },
+            Figure::DeploySurcharge,
+        )
         .at_least_zero();
     if !surcharge.lines.is_empty() || surcharge.doubt.is_some() {
         cost.include("as a separate cost", &surcharge);

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::findings::board;
 use super::life_force::{self, Retrieval};
 use super::{answering, boarding, lasting, leaving, obstacles, piles, searching, triggers};
+use super::{prisoners, relocating, states};
 use crate::ability::Until;
 use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::Play;
@@ -145,7 +146,11 @@ impl Doing<'_, '_, '_> {
             }
             Act::Relocate { cards, to } => {
                 if let Some(to) = self.card(Some(to))? {
-                    (self.cards(cards)?.into_iter()).for_each(|id| self.relocate(id, to));
+                    for id in self.cards(cards)? {
+                        if relocating::bar(&board(self.play), of.card, id, to)?.is_none() {
+                            self.relocate(id, to);
+                        }
+                    }
                 }
             }
             Act::Discard(cards) => {
@@ -183,6 +188,9 @@ impl Doing<'_, '_, '_> {
     fn relocate(&mut self, id: PieceId, to: PieceId) {
         let b = board(self.play);
         let is_circular = to == id || b.table.carriers(to).any(|it| it == id);
+        if b.is(id, Mark::Captive) {
+            return prisoners::hand_over(self.play, id, to);
+        }
         if !is_circular && b.place(to).is_in_play() {
             let (place, was_there) = (
                 boarding::place_on(&b, id, to, None),
@@ -299,7 +307,14 @@ impl Doing<'_, '_, '_> {
                 let card = self.card(card.as_ref())?;
                 self.announce(Happening::Signal, card, word);
             }
-            _ => self.on_piles(act)?,
+            _ => match states::subjects(act) {
+                Some(cards) => {
+                    for id in self.cards(cards)? {
+                        states::perform(self.play, of, act, id)?;
+                    }
+                }
+                None => self.on_piles(act)?,
+            },
         }
         Ok(())
     }

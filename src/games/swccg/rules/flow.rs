@@ -2,6 +2,7 @@
 
 use super::findings::{board, identify_at};
 use super::machine::{self, Answer};
+use super::{attacks, captives, states};
 use super::{destiny, drain, fight, leaving, life_force, moment, phases, starting, triggers};
 use crate::engine::Seat;
 use crate::games::swccg::Play;
@@ -20,7 +21,7 @@ pub fn advance(play: &mut Play) {
             _ if play.table().drained_of_life().is_some() => false,
             Some((seat, step)) => advance_step(play, seat, step),
             None if play.table().turn == 0 => triggers::force_one(play) || starting::advance(play),
-            None => triggers::force_one(play) || advance_segment(play),
+            None => triggers::force_one(play) || states::tidy(play) || advance_segment(play),
         };
         if !went_on {
             return;
@@ -64,6 +65,8 @@ fn advance_step(play: &mut Play, seat: Seat, step: Step) -> bool {
         }
         // No Force is lost while the game is set up.
         Step::Loss(_) if play.table().turn == 0 => play.emit(Event::StepClosed),
+        Step::Seizure(card) | Step::Release { card, .. } => return captives::go_on(play, card),
+        Step::Attack(attack) => attacks::finish(play, seat, attack),
         Step::Loss(0) => {
             let about = play.table().stack.last().and_then(|it| it.about.clone());
             play.emit(Event::StepClosed);
@@ -125,7 +128,7 @@ fn finish_draws(play: &mut Play, purpose: Purpose, first: usize) {
                 play.emit(Event::BattleTotalled { outcome });
             }
         }
-        Purpose::Battle(_) | Purpose::Unread => {}
+        Purpose::Battle(_) | Purpose::Attack | Purpose::Ferocity(_) | Purpose::Unread => {}
     }
 }
 

@@ -1,7 +1,7 @@
 //! How cards change their place, and what goes with them.
 
 use super::findings::board;
-use super::{moment, triggers};
+use super::{moment, prisoners, triggers};
 use crate::engine::PieceId;
 use crate::games::swccg::Play;
 use crate::games::swccg::board::Board;
@@ -33,6 +33,7 @@ fn battling_with(b: &Board, card: PieceId) -> Vec<PieceId> {
 pub fn relocate(play: &mut Play, piece: PieceId, to: Place, cause: Cause) {
     let mut load = Vec::new();
     if play.table().pieces[piece].place.is_in_play() && !to.is_in_play() {
+        prisoners::let_go(play, piece);
         load.extend(carried(&board(play), piece));
         let holders = load.clone().into_iter().chain([piece]);
         load.extend(holders.flat_map(|id| play.table().stacked(id)));
@@ -128,6 +129,7 @@ pub fn finish_loss(play: &mut Play, about: &Occurrence) {
 /// Puts a card off the table, and sets off the text that answers its leaving. The cards that leave
 /// answer it too, as they were just before.
 pub fn remove(play: &mut Play, card: PieceId, to: Place, cause: Cause, source: Option<PieceId>) {
+    prisoners::let_go(play, card);
     let b = board(play);
     if !b.place(card).is_in_play() {
         return relocate(play, card, to, cause);

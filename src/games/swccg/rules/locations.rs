@@ -42,6 +42,8 @@ pub fn attach(play: &mut Play, location: PieceId, to: PieceId) {
 
 /// Lays one location on another, whose place it takes.
 pub fn convert(play: &mut Play, old: PieceId, new: PieceId) {
+    let order = board(play).locations().filter(|&id| id != new).collect();
+    arrange(play, Arrangement::Order(order));
     play.emit(Event::Replaced { old, new });
     let (to, cause) = (Place::Stacked(new, false), Cause::Converted);
     play.emit(Event::CardMoved {
@@ -80,11 +82,7 @@ pub fn lay_out(play: &mut Play, card: PieceId, deployment: &Deployment) {
     let is_meant = |id: PieceId| limit(&b, card) == 1 || deployment.to == Some(id);
     let mut rivals = namesakes(&b, card).into_iter();
     match rivals.find(|&id| b.owner(id) != b.owner(card) && is_meant(id)) {
-        Some(old) => {
-            let order = b.locations().filter(|&id| id != card).collect();
-            arrange(play, Arrangement::Order(order));
-            convert(play, old, card);
-        }
+        Some(old) => convert(play, old, card),
         None => {
             let order = order_with(&b, card, deployment.manner.beside);
             arrange(play, Arrangement::Order(order));

@@ -5,7 +5,9 @@
 
 mod actions;
 mod answering;
+mod attacks;
 mod boarding;
+mod captives;
 mod choices;
 mod debts;
 mod deploy;
@@ -34,9 +36,12 @@ mod paying;
 mod phases;
 mod piles;
 mod prisoners;
+mod relocating;
 mod replacing;
 mod searching;
+mod spies;
 mod starting;
+mod states;
 mod terms;
 mod terrain;
 mod transfer;
@@ -48,6 +53,7 @@ mod ways;
 mod weapons;
 
 pub use boarding::place_on;
+pub use captives::choices as custody_choices;
 pub use choices::selectable;
 pub use deploy::cost_at;
 pub use drain::{drain_cost, drain_size, loss_owed};
@@ -136,6 +142,9 @@ fn check_verb(b: &Board, seat: Seat, verb: &Verb) {
         Verb::Draw(count) => force::check_draw(b, seat, count),
         Verb::Act(ref attempt) => actions::check(b, seat, attempt),
         Verb::From(_, ref verb) => check_verb(b, seat, verb),
+        Verb::Attack(creature, prey) => attacks::check(b, seat, creature, prey),
+        Verb::BreakCover(spy) => spies::check(b, seat, spy),
+        Verb::Custody(custody) => captives::check(b, seat, custody),
         Verb::Next => turn::check_next(b, seat),
         Verb::Pass => turn::check_pass(b, seat),
     }
@@ -182,6 +191,9 @@ fn enact_verb(play: &mut Play, seat: Seat, verb: &Verb) {
         Verb::Draw(count) => force::draw(play, seat, count),
         Verb::Act(ref attempt) => actions::enact(play, seat, attempt),
         Verb::From(_, ref verb) => enact_verb(play, seat, verb),
+        Verb::Attack(creature, prey) => attacks::enact(play, seat, creature, prey),
+        Verb::BreakCover(spy) => spies::enact(play, seat, spy),
+        Verb::Custody(custody) => captives::enact(play, custody),
         Verb::Next => phases::next(play),
         Verb::Pass => flow::pass(play, seat),
     }

@@ -252,7 +252,7 @@ fn check_count(b: &Board, leg: &Leg, way: Way, terms: &Terms) {
     }
     if terms.react {
         let why = format_args!("{title} has already reacted this turn.");
-        b.require(rule::REACT, !b.is(card, Mark::Reacted), why);
+        b.require(rule::REACT_LIMITS, !b.is(card, Mark::Reacted), why);
         let why = |source| {
             format!(
                 "The text of {} keeps {title} from reacting.",

@@ -1,6 +1,6 @@
 //! What keeps an action from being carried out, and so from being begun.
 
-use super::choices;
+use super::{choices, relocating};
 use crate::ability::{Chooser, Formulas, Op};
 use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::board::{Board, Query};
@@ -17,6 +17,7 @@ pub fn deed_on_cards(act: &Act) -> Option<(Deed, &Formula)> {
         Act::Own(OwnAct::CancelCard(cards)) => (Deed::BeCanceled, cards),
         Act::Own(OwnAct::Exclude(cards)) => (Deed::BeExcluded, cards),
         Act::Own(OwnAct::Steal { cards, .. }) => (Deed::BeStolen, cards),
+        Act::Own(OwnAct::BreakCover(cards)) => (Deed::BreakCover, cards),
         Act::Own(OwnAct::Capture { cards, .. }) => (Deed::BeCaptured, cards),
         _ => return None,
     })
@@ -174,6 +175,7 @@ pub fn check(b: &Board, of: &Invocation, script: &Script) {
                 b.forbid(rule::IMPLIED_TARGET, why);
             }
             (_, Act::Select(selection)) => check_choice(b, of, selection),
+            (_, Act::Relocate { cards, to }) => relocating::check(b, of, cards, to),
             _ => {}
         }
     }

@@ -1,4 +1,4 @@
-//! Who may hold a captive, and handing one over.
+//! Who may hold a captive, handing one over, and letting one go.
 
 use super::boarding;
 use super::findings::board;
@@ -7,8 +7,9 @@ use crate::games::swccg::Play;
 use crate::games::swccg::board::Board;
 use crate::games::swccg::event::{Cause, Event};
 use crate::games::swccg::info::rule;
+use crate::games::swccg::pile::Zone;
 use crate::games::swccg::printed::Kind;
-use crate::games::swccg::table::{Mark, Place};
+use crate::games::swccg::table::{Mark, Place, Step};
 use crate::games::swccg::vocabulary::{Deed, Side, Topic};
 
 /// Gives a card a mark, or takes it away, unless that is so already.
@@ -27,7 +28,11 @@ pub fn could_escort(b: &Board, escort: PieceId, captive: PieceId) -> bool {
         && !b.is_inactive(escort)
         && b.location(escort).is_some()
         && b.location(escort) == b.location(captive)
-        && callings.iter().any(|it| b.has(escort, it))
+        && (callings.iter().any(|it| b.has(escort, it))
+            || matches!(
+                b.permitter(Deed::Escort, b.of(escort).with(captive)),
+                Ok(Some(_))
+            ))
 }
 
 pub fn check_escort(b: &Board, escort: PieceId, captive: PieceId) -> bool {
@@ -37,6 +42,11 @@ pub fn check_escort(b: &Board, escort: PieceId, captive: PieceId) -> bool {
         "Only a Dark Side bounty hunter, warrior or battle droid there can escort {held}."
     );
     if !b.require(rule::CAPTIVES, could_escort(b, escort, captive), why) {
+        return false;
+    }
+    let query = b.of(escort).with(captive);
+    let why = |source| format!("{} keeps {title} from escorting {held}.", b.title(source));
+    if !b.cards_allow(Deed::Escort, query, why) {
         return false;
     }
     if b.captives(escort).next().is_some() {
@@ -97,4 +107,58 @@ pub fn hand_over(play: &mut Play, captive: PieceId, to: PieceId) {
     }
     mark(play, captive, Mark::Captive, true);
     mark(play, captive, Mark::Imprisoned, is_prison);
+}
+
+/// Frees a captive where it is. Its owner then chooses what it does.
+pub fn release(play: &mut Play, card: PieceId, source: Option<PieceId>) {
+    let b = board(play);
+    let Some(at) = b.location(card).filter(|_| b.is(card, Mark::Captive)) else {
+        return;
+    };
+    // A captive that is a Dark Side card is released to the Light Side all the same.
+    let (seat, step) = (Side::Light.seat(), Step::Release { card, source });
+    b.cx.apply(rule::CAPTIVES);
+    set_down(play, card, at);
+    for state in [Mark::Captive, Mark::Frozen, Mark::Imprisoned] {
+        mark(play, card, state, false);
+    }
+    play.emit(Event::StepOpened { seat, step });
+}
+
+fn set_down(play: &mut Play, piece: PieceId, at: PieceId) {
+    let (to, cause) = (Place::At(at), Cause::Placed);
+    if play.table().pieces[piece].place != to {
+        play.emit(Event::CardMoved { piece, to, cause });
+    }
+}
+
+/// Releases the captives of an escort who can no longer hold them. A frozen one is left at the site.
+pub fn let_go(play: &mut Play, escort: PieceId) {
+    let b = board(play);
+    let Some(at) = b.location(escort).filter(|&at| at != escort) else {
+        return;
+    };
+    let captives: Vec<_> = b
+        .captives(escort)
+        .map(|id| (id, b.is(id, Mark::Frozen)))
+        .collect();
+    let is_site = b.face(at).has("site");
+    for (captive, is_frozen) in captives {
+        match is_frozen {
+            true if is_site => set_down(play, captive, at),
+            true => {}
+            false => release(play, captive, None),
+        }
+    }
+}
+
+/// A spy's cover ends, and the Effect that gave it is lost.
+pub fn uncover(play: &mut Play, spy: PieceId) {
+    let b = board(play);
+    let covers = b.load(spy).filter(|&id| b.face(id).is_titled("undercover"));
+    for piece in Vec::from_iter(covers) {
+        let (to, cause) = (Place::In(Zone::Lost), Cause::Lost);
+        play.emit(Event::CardMoved { piece, to, cause });
+    }
+    mark(play, spy, Mark::Undercover, false);
 }

@@ -59,7 +59,8 @@ fn swap(play: &mut Play, seat: Seat, old: PieceId, deployment: &Deployment) -> P
         Some(at) if !is_own => Place::At(at),
         _ => b.place(old),
     };
-    let goes_undercover = deployment.manner.undercover || b.face(new).only_deploys_undercover();
+    let goes_undercover =
+        (deployment.manner.undercover).unwrap_or(b.face(new).only_deploys_undercover());
     leaving::relocate(play, new, place, Cause::Placed);
     play.emit(Event::Replaced { old, new });
     let b = board(play);

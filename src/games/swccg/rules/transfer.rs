@@ -75,6 +75,8 @@ pub fn check(b: &Board, seat: Seat, card: PieceId, to: PieceId) {
         there.inquire_about(Deed::Deploy, there.of(card));
         let why = |source| format!("{} keeps {taker} from carrying {title}.", b.title(source));
         there.cards_allow(Deed::Carry, there.of(to).with(card), why);
+        let why = |source| format!("{} keeps {title} from being transferred.", b.title(source));
+        b.cards_allow(Deed::Transfer, b.of(card).with(to), why);
         if let Some(way) = b.cx.known(there.way_to_deploy(card)) {
             let why = format_args!("{title} does not deploy on {taker}.");
             b.by_text(card, way.is_some(), why);

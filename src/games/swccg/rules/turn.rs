@@ -44,7 +44,10 @@ pub fn awaited(b: &Board) -> String {
         (Some(Step::Draws { .. }), _) => {
             format!("{name} is drawing destiny: give it with `chance destiny N`.")
         }
-        (Some(Step::Flee(id)), _) => {
+        (Some(Step::Seizure(card)), _) => format!("{name} must `choose` an escort, `prison` or `escape` for {}.", b.title(card)),
+(Some(Step::Release { card, .. }), _) => format!("{name} must `choose` `rally` or `escape` for {}.", b.title(card)),
+(Some(Step::Attack(_)), _) => "An attack is being decided.".to_owned(),
+(Some(Step::Flee(id)), _) => {
             format!("{name} may move {} away, or pass.", b.title(id))
         }
         (Some(Step::Choose(action)), _) => {
@@ -136,9 +139,25 @@ fn is_settled(b: &Board) -> bool {
 /// Unread text that must act before a phase ends can only stand in the way, so it lifts no refusal.
 fn may_end(b: &Board, phases: impl Iterator<Item = Phase>) -> bool {
     let is_settled = is_settled(b);
-    let ask = |phase| b.inquire(Topic::Ending(phase), &[], Some(b.table.active));
+    let ask = |phase| {
+        b.inquire(Topic::Ending(phase), &[], Some(b.table.active));
+        if phase == Phase::Battle {
+            check_creatures_fed(b);
+        }
+    };
     b.cx.separately(|| phases.for_each(ask));
     is_settled
+}
+
+/// A creature that has prey must attack in its owner's battle phase.
+fn check_creatures_fed(b: &Board) {
+    if let Some(creature) = b.hungry_creature(b.table.active) {
+        let why = format_args!("{} must `attack` in the battle phase.", b.title(creature));
+        match b.has_own_habits(creature) {
+            true => b.for_judge(rule::CREATURES, why),
+            false => b.forbid(rule::CREATURES, why),
+        };
+    }
 }
 
 pub fn check_next(b: &Board, seat: Seat) {
@@ -158,6 +177,9 @@ pub fn check_pass(b: &Board, seat: Seat) {
     }
     match (b.table.step(), b.table.fight()) {
         (Some((_, Step::Loss(_))), _) => b.forbid(rule::LOSING_FORCE, awaited(b)),
+        (Some((_, Step::Seizure(_) | Step::Release { .. })), _) => {
+            b.forbid(rule::CAPTIVES, awaited(b))
+        }
         (Some((_, Step::Choose(action))), _) => b.by_text(action.card, false, awaited(b)),
         (Some((_, Step::Script)), _) if b.table.asked() == Some(&Ask::Move) => {
             b.cx.apply(rule::CARD_TEXT)

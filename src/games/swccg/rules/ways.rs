@@ -209,6 +209,10 @@ fn passage(b: &Board, leg: &Leg, way: Way) -> Passage {
             format_args!("can only be at {home}"),
         )?;
     }
+    if face.is_craft() && way == Way::Disembark && !b.is_crewed(card) {
+        let why = "The rulebook lets no unpiloted craft move, but one is commonly let out of a cargo bay.";
+        return Err(b.cx.ruling(rule::UNPILOTED)?.leaves_open(why).into());
+    }
     if face.is_craft() && way != Way::Dock {
         leg.needs(
             b,
@@ -318,19 +322,9 @@ fn hyperspeed(b: &Board, leg: &Leg) -> Passage {
 }
 
 fn orbit(b: &Board, leg: &Leg) -> Passage {
-    let pairs = [(leg.from, leg.there), (leg.there, leg.from)];
-    let orbits = pairs
-        .iter()
-        .any(|&(it, other)| b.orbited(it) == Some(other));
-    for (system, other) in pairs.into_iter().filter(|_| !orbits) {
-        let is_unstated = b.is_mobile_system(system) && b.table.layout.position(system).is_none();
-        if is_unstated && b.parsec(system)? == b.parsec(other)? {
-            return Err(Bar::Open(Gap::fact(
-                format_args!("Nobody has said whether {} is in orbit.", b.title(system)),
-                format_args!("set {} orbits=SYSTEM|none", b.table.pieces.notation(system)),
-            )));
-        }
-    }
+    let orbits = b.orbited(leg.there) == Some(leg.from)
+        || b.orbits(leg.from, leg.there)?
+        || b.orbits(leg.there, leg.from)?;
     leg.needs(
         b,
         rule::MOBILE_SYSTEMS,

@@ -15,7 +15,7 @@ pub use lasting::{Kept, Lasting, Note, Until};
 pub use layout::{Arrangement, Layout, Position};
 pub use piece::{Mark, Piece, Place, Role};
 pub use start::{Readiness, Start, StartsAs};
-pub use step::{Draw, Given, Pending, Purpose, Say, Sequel, Step, Use};
+pub use step::{Attack, Draw, Given, Pending, Purpose, Say, Sequel, Step, Use};
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

@@ -30,6 +30,9 @@ impl Say {
 pub enum Purpose {
     Battle(DestinyKind),
     Test(Action),
+    /// Added to the power of the cards that fight a creature.
+    Attack,
+    Ferocity(PieceId),
     /// For text that gavel does not play.
     Unread,
 }
@@ -81,6 +84,24 @@ pub enum Step {
     Due(Happening),
     /// Chance must say the new order of the seat's pile.
     Shuffle(Zone),
+    /// Dark must choose what becomes of this character, just captured.
+    Seizure(PieceId),
+    /// Light must choose what this character does, just released by the text of `source`.
+    Release {
+        card: PieceId,
+        source: Option<PieceId>,
+    },
+    /// It is decided once the draws above it are made.
+    Attack(Attack),
+}
+
+/// A creature attacks its prey or, with none, is attacked by the seat's cards.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Attack {
+    pub creature: PieceId,
+    pub prey: Option<PieceId>,
+    /// The index of its first draw in [`super::Table::draws`].
+    pub first: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]

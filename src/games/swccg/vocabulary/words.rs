@@ -188,6 +188,12 @@ pub enum Deed {
     /// It reacts, to `other`.
     React,
     Flip,
+    /// It is attacked by the creature `other`, or is a creature that `actor` attacks.
+    Attack,
+    /// Its cover is broken, by the text of `other` if there is one.
+    BreakCover,
+    /// The weapon or device is transferred to `other`.
+    Transfer,
     Forfeit,
     /// Its forfeit counts against attrition.
     SatisfyAttrition,
@@ -212,11 +218,13 @@ pub enum Deed {
     /// `actor` loses Force to `other` from anywhere but the top of the Reserve Deck, while it has cards.
     ChooseLoss,
 
-    // These four can be forbidden and permitted.
+    // These can be forbidden and permitted.
     /// From `origin` to `other`. A permit gives a regular move that needs no other way there.
     Move,
     /// The weapon or device `other` is on it. A permit lets that deploy there.
     Carry,
+    /// It escorts the captive `other`.
+    Escort,
     /// The location is converted, or the character is replaced by the opponent's `other`.
     Convert,
 
