@@ -167,13 +167,15 @@ put B hand "Kevin Uxbridge"`;
 
 test("a verdict that needs a judge gives the provisional one, and the sentences in doubt", async (t) => {
   const gavel = await serve(t);
-  const record = `[Game "swccg"]
+  // A card that is made up, so that no script will ever read it.
+  const columns =
+    "Name,Set,ImageFile,Release,Info,Property,Uniqueness,Type,Mission/ Dilemma Type,Affil,Class,Int/Rng,Cun/Wpn,Str/Shd,Points,Region,Quadrant,Span,Icons,Staff,Characteristics/ Keywords,Requires,Persona,Command,Lore,Reports,Names,Text";
+  const card = `Stampede,test,stampede,,,,,Event${",".repeat(20)}Plays on table. The quaggas decide what happens.`;
+  gavel.run(["cards", "import", "trek1e", gavel.file("cards.csv", `${columns}\n${card}\n`)]);
+  const record = `[Game "trek1e"]
 [Passes "implied"]
-clock turn=4 seat=light segment=draw
-put dark table "Death Star: Docking Bay 327"@here
-put dark table "Timer Mine" at=@here
-set dark force=6 reserve=20 used=0
-set light force=6 reserve=20 used=0
+clock turn=3 seat=A segment=orders
+put B table Stampede
 `;
   const [{ game }] = gavel.run(["import", "-"], record);
   const judge = await open(`${gavel.url}/#/games/${game}?tab=ask`, "phone");
@@ -182,6 +184,6 @@ set light force=6 reserve=20 used=0
   await judge.page.locator("form").getByRole("button", { name: "Ask", exact: true }).click();
   await judge.verdict("Needs a judge");
   await judge.sees("legal, unless one of these changes it", ".verdict");
-  await judge.sees("Timer Mine, sentence 2", ".verdict .notice");
+  await judge.sees("Stampede, sentence 2", ".verdict .notice");
   await judge.check("doubts");
 });
