@@ -13,6 +13,9 @@ const OVERRULED: &[(&str, &str)] = &[
     ("premiere/0121.gavel:34", UNPILOTED),
 ];
 
+/// The percentage of the reference's questions that must be decided.
+const LEAST_DECIDED: usize = 97;
+
 const PARTAGAZ: &str = "Major Partagaz's bonus is for sites, and he is at a system.";
 const UNPILOTED: &str = "An unpiloted starship cannot move (Advanced Rulebook, chapter 7).";
 
@@ -29,8 +32,8 @@ fn score(folder: &str) -> Option<Score> {
 }
 
 #[test]
-fn no_definite_answer_is_wrong() {
-    for folder in ["reference/open", "reference/premiere", "failing/swccg"] {
+fn the_reference_is_decided_and_no_definite_answer_is_wrong() {
+    for folder in ["reference/open", "reference/premiere"] {
         let Some(mut score) = score(folder) else {
             return;
         };
@@ -42,10 +45,26 @@ fn no_definite_answer_is_wrong() {
                 .any(|(at, _)| line.starts_with(&format!("{at}:")))
         };
         score.wrong.retain(|line| !is_overruled(line));
+        let faults = [score.wrong, score.unreadable].concat();
+        assert!(faults.is_empty(), "{}", faults.join("\n"));
+        let decided = right + differing;
         assert!(
-            right > 0 && score.wrong.is_empty(),
+            100 * decided > LEAST_DECIDED * (decided + undecided),
             "{}",
-            score.wrong.join("\n")
+            score.undecided.join("\n")
         );
     }
+}
+
+#[test]
+fn every_dispute_holds() {
+    let Some(score) = score("failing/swccg") else {
+        return;
+    };
+    let faults = [score.wrong, score.undecided, score.unreadable].concat();
+    assert!(
+        score.right > 0 && faults.is_empty(),
+        "{}",
+        faults.join("\n")
+    );
 }
