@@ -5,7 +5,7 @@ use std::ops::RangeBounds;
 use super::effects::Source;
 use super::{Board, Query};
 use crate::ability::{AbilityId, Changes, Operation, Whose};
-use crate::engine::{Gap, PieceId};
+use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::info::rule;
 use crate::games::swccg::number::Num;
 use crate::games::swccg::tally::Tally;
@@ -103,21 +103,40 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
                 amount: scope.amount(by)?,
                 sentence: (!source.bound.cumulative).then_some((source.ability, source.bound.slot)),
             };
-            if !self.is_change_canceled(&change, source, query, figure)? {
+            if !self.is_change_canceled(&change, scope.bound.you, query, figure)? {
                 changes.push(change);
             }
         }
         Ok(Some(changes))
     }
 
+    /// Whether text cancels what an offer of `source` adds to the cost of the card that is arriving.
+    pub fn is_offers_cost_canceled(&self, source: PieceId, amount: Num) -> Result<bool, Gap> {
+        let Some(card) = self.arriving else {
+            return Ok(false);
+        };
+        // A location's text is that of whoever uses it.
+        let author = self.owner(if self.location(source) == Some(source) {
+            card
+        } else {
+            source
+        });
+        let change = Applied {
+            source,
+            operation: Operation::Add,
+            amount,
+            sentence: None,
+        };
+        self.is_change_canceled(&change, author, self.of(card), Figure::DeployCost)
+    }
+
     fn is_change_canceled(
         &self,
         change: &Applied,
-        from: &Source<'a>,
+        author: Seat,
         query: Query,
         figure: Figure,
     ) -> Result<bool, Gap> {
-        let author = self.view_from(from, query).bound.you;
         let found = self
             .effects()
             .gather(Changes::Own("cancel-modifiers"), |source| {

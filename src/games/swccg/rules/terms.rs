@@ -30,7 +30,14 @@ impl Terms {
             return Tally::of(label, Num::ZERO);
         }
         if self.added != Num::ZERO && !cost.lines.iter().any(|line| line.resets) {
-            cost.add(label, self.added);
+            let is_canceled = self
+                .source
+                .map_or(Ok(false), |it| b.is_offers_cost_canceled(it, self.added));
+            match is_canceled {
+                Ok(true) => {}
+                Ok(false) => cost.add(label, self.added),
+                Err(gap) => cost.doubt(Some(gap)),
+            }
         }
         cost.at_least_zero()
     }

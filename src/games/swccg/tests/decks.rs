@@ -58,7 +58,13 @@ fn a_format_has_its_sets_bans_and_size() {
         ("premiere_anh", "Darth Maul", Some("Darth Maul is of a set")),
         ("Decipher Cards Only", "Darth Maul", None),
         ("classic", "Darth Maul", Some("icon [episode i]")),
-        ("Limited Resources", "Sense", Some("Sense is banned")),
+        (
+            "open_no_virtual_m",
+            "An Entire Legion Of My Best Troops",
+            Some("An Entire Legion Of My Best Troops is banned"),
+        ),
+        // Only its first printing is banned.
+        ("Limited Resources", "Sense", None),
         ("Scavenger", "Darth Vader", Some("rarity R1")),
         ("Open (40 cards)", "Darth Vader", Some("must have 40")),
         (
