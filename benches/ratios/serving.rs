@@ -42,7 +42,12 @@ async fn beside_health<C: Call>(
 
 async fn export(wire: &mut Wire, game: &str) -> String {
     let game = game.to_owned();
-    wire.call(api::ExportGameRequest { game }).await.record
+    wire.call(api::ExportGameRequest {
+        at: Default::default(),
+        game,
+    })
+    .await
+    .record
 }
 
 fn is_move(line: &str) -> bool {

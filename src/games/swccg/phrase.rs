@@ -28,10 +28,26 @@ pub fn holds_phrase(text: &str, phrase: &str) -> bool {
         && (words(text).collect::<Vec<_>>().windows(wanted.len())).any(fits)
 }
 
-/// The key of a title without the marks of a virtual card or another picture.
+/// What the tables put in brackets to tell apart two cards of one title.
+const SET_MARKS: [&str; 7] = [
+    "premiere",
+    "special edition",
+    "endor",
+    "death star ii",
+    "tatooine",
+    "coruscant",
+    "readable",
+];
+
+/// The key of a title without the marks of a virtual card, a set or another picture.
 pub fn title_key(title: &str) -> String {
     let mut key = picture_key(title);
     key.truncate(key.strip_suffix(" (v)").unwrap_or(&key).len());
+    if let Some((bare, mark)) = key.strip_suffix(')').and_then(|it| it.rsplit_once(" ("))
+        && SET_MARKS.contains(&mark)
+    {
+        key.truncate(bare.len());
+    }
     key
 }
 
@@ -64,6 +80,7 @@ mod tests {
     #[test]
     fn marks_are_no_part_of_a_title() {
         assert_eq!(title_key("Orla Venn (V) (Holo AI 2)"), "orla venn");
+        assert_eq!(title_key("Orla Venn (Death Star II) (V)"), "orla venn");
         assert_eq!(title_key("Q-7 (Kyoo-Seven)"), "q-7 (kyoo-seven)");
     }
 }

@@ -3,10 +3,10 @@
 use super::Board;
 use crate::engine::{Gap, PieceId};
 use crate::games::swccg::number::Num;
-use crate::games::swccg::phrase::picture_key;
+use crate::games::swccg::phrase::{picture_key, title_key};
 use crate::games::swccg::printed::Kind;
 use crate::games::swccg::table::{Place, Role};
-use crate::games::swccg::vocabulary::Deed;
+use crate::games::swccg::vocabulary::{Deed, Formula, Script};
 
 /// The distance between places that no sites or parsecs join.
 pub const FAR: i64 = 99;
@@ -73,7 +73,17 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             picture_key(self.title(id)),
             &self.face(other).facts.matching,
         );
+        // Text that names a person takes in every card of that persona, listed or not.
+        let personas = &self.face(id).facts.personas;
+        let is_named = |script: &Script| {
+            let names_it = |when: &Formula| {
+                (personas.iter()).any(|it| when.to_string().contains(&format!("'{it}'")))
+            };
+            script.when.as_ref().is_some_and(names_it)
+        };
+        let is_version = |title: &String| title_key(title) == self.face(id).key;
         Ok(id == other && self.face(id).has_named_pilot()
+            || listed.iter().any(is_version) && self.face(other).text.scripts.iter().any(is_named)
             || listed.iter().any(|title| picture_key(title) == own)
             || (self.permitter(Deed::Match, self.of(id).with(other))?).is_some())
     }

@@ -104,6 +104,24 @@ pub fn enact(play: &mut Play, seat: Seat, kind: DestinyKind, draws: Option<usize
     }
     play.emit(Event::Acted { seat });
     piles::begin_draws(play, seat, Purpose::Battle(kind), count);
+    announce_draw(play);
+}
+
+/// Sets going what must happen before the next of a battle's draws.
+fn announce_draw(play: &mut Play) {
+    let b = board(play);
+    if let Some((
+        seat,
+        Step::Draws {
+            purpose: purpose @ Purpose::Battle(_),
+            left: 1..,
+            ..
+        },
+    )) = b.table.step()
+    {
+        let about = b.of_draw(seat, purpose);
+        triggers::set_off(play, Happening::AboutToDraw, &about);
+    }
 }
 
 fn purpose(b: &Board) -> Option<Purpose> {
@@ -200,5 +218,6 @@ pub fn drawn(play: &mut Play, seat: Seat, drawn: &Drawn) {
     piles::spend(play, seat, cost.unwrap_or_default());
     piles::flow(play, seat, Flow::Destiny, 1);
     play.emit(Event::DestinyDrawn { draw });
+    announce_draw(play);
     triggers::happen(play, Happening::Drawn, &about);
 }

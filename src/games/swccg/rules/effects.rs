@@ -446,8 +446,11 @@ impl Doing<'_, '_, '_> {
             OwnAct::Redraw => answering::change_destiny(self.play, of, |_| None, true)?,
             OwnAct::ModifyDestiny { add, set } => {
                 let (add, set) = (self.amount(add.as_ref())?, self.amount(set.as_ref())?);
+                let script = board(self.play).script(of.action());
+                let is_cumulative = script.is_some_and(|it| it.cumulative == Some(true));
                 let change = |mut value: Tally| {
-                    let is_copy = value.lines.iter().any(|it| it.label.to_string() == title);
+                    let is_copy = !is_cumulative
+                        && value.lines.iter().any(|it| it.label.to_string() == title);
                     match (add, set) {
                         (_, Some(set)) => value.reset(title, set),
                         (Some(add), _) if !is_copy => value.add(title, add),

@@ -4,15 +4,16 @@
 use std::borrow::Cow;
 
 use super::findings::{board, identify};
-use super::{actions, boarding, flow, meaning, moment, offers, phases, triggers};
+use super::{actions, boarding, flow, meaning, moment, movement, offers, phases, triggers};
 use crate::ability::{Formulas, Trigger};
 use crate::engine::{PieceId, Seat};
 use crate::games::swccg::Play;
-use crate::games::swccg::board::Board;
+use crate::games::swccg::board::{Board, Scope};
 use crate::games::swccg::event::Event;
 use crate::games::swccg::moves::{Attempt, Verb};
 use crate::games::swccg::naming::Held;
 use crate::games::swccg::pile::Zone;
+use crate::games::swccg::printed::Kind;
 use crate::games::swccg::table::{Action, Invocation, Place, Step};
 use crate::games::swccg::vocabulary::{Offer, Phase, Script, Timing};
 
@@ -28,8 +29,11 @@ pub fn lead_up<'v>(play: &mut Play, seat: Seat, verb: &'v Verb, is_judged: bool)
         if let Some(at) = late_response(&board(play), seat, inner) {
             play.emit(Event::Reopened { at, seat });
         }
-        end_phases(play, seat, inner);
-        if let Some(attempt) = opener(&board(play), seat, inner, from) {
+        let at_once = location_opener(&board(play), seat, inner);
+        if at_once.is_none() {
+            end_phases(play, seat, inner);
+        }
+        if let Some(attempt) = at_once.or_else(|| opener(&board(play), seat, inner, from)) {
             if is_judged {
                 actions::check(&board(play), seat, &attempt);
             }
@@ -107,14 +111,15 @@ fn late_response(b: &Board, seat: Seat, verb: &Verb) -> Option<usize> {
         .flatten()
 }
 
-/// Ends the phases before the move's own one at a time, where cards act unasked between them.
+/// Ends the phases before the move's own one at a time, where cards act unasked between them or
+/// have text for that phase.
 fn end_phases(play: &mut Play, seat: Seat, verb: &Verb) {
     let b = board(play);
     let phase = match verb {
         Verb::Drain(_) => Phase::Control,
         Verb::Deploy(_) => Phase::Deploy,
         Verb::Battle(..) => Phase::Battle,
-        Verb::Move(_) => Phase::Move,
+        Verb::Move(journey) => movement::phase_for(&b, journey),
         Verb::Draw(_) => Phase::Draw,
         Verb::Act(
             attempt @ Attempt {
@@ -135,7 +140,7 @@ fn end_phases(play: &mut Play, seat: Seat, verb: &Verb) {
     while seat == play.table().active
         && play.table().turn > 0
         && is_free(play)
-        && triggers::has_duties_before(&board(play), phase)
+        && (triggers::has_duties_before(&board(play), phase) || awaits_phase(&board(play), phase))
     {
         let before = play.table().phase;
         phases::next(play);
@@ -144,6 +149,51 @@ fn end_phases(play: &mut Play, seat: Seat, verb: &Verb) {
             break;
         }
     }
+}
+
+/// Whether standing text on the table turns on a phase that is still to come.
+fn awaits_phase(b: &Board, later: Phase) -> bool {
+    let standing = b.cards().flat_map(|id| b.face(id).on(Trigger::Always));
+    let mut conditions = standing.filter_map(|it| it.when.as_ref());
+    b.table.phase < later
+        && conditions.any(|it| it.names("phase") && it.to_string().contains(&format!("'{later}'")))
+}
+
+/// The `use` of a location whose text offers a move now, before the move phase.
+fn location_opener(b: &Board, seat: Seat, verb: &Verb) -> Option<Attempt> {
+    let Verb::Move(journey) = verb else {
+        return None;
+    };
+    let is_now = |&(card, script, offer): &(PieceId, &Script, &Offer)| {
+        if b.face(card).kind != Kind::Location
+            || b.table.phase >= Phase::Move
+            || moment::timing(script) != Some(Timing::Phase(b.table.phase))
+        {
+            return false;
+        }
+        let action = Action {
+            seat,
+            ..moment::action_of(b, card, script)
+        };
+        let of = moment::invocation(b, action, script);
+        let arrives = |(table, query)| {
+            let there = Board::new(b.cx, &table);
+            let scope = Scope {
+                query,
+                ..there.scope_of(&of)
+            };
+            scope.holds(offer.terms.arriving.as_ref()) == Ok(true)
+        };
+        moment::is_open(b, seat, script)
+            && !moment::is_spent(b, action, script)
+            && !b.is_idle(card, script)
+            && moment::may_fit(b, action, script)
+            && offers::takes_in(b, &of, offer, verb) == Ok(true)
+            && movement::by_text(b, journey).is_some_and(arrives)
+    };
+    let (found, _) =
+        b.cx.doubts_of(|| offers::openers(b, seat, verb).into_iter().find(is_now));
+    found.map(|(card, script, _)| use_of(b, seat, card, script))
 }
 
 /// The `use` that offers a move, where its card is not to be had from hand.
@@ -199,7 +249,11 @@ fn opener(b: &Board, seat: Seat, verb: &Verb, from: Option<Place>) -> Option<Att
         .into_iter()
         .filter_map(|it| Some((standing(&it)?, it)));
     let (best, _) = b.cx.doubts_of(|| ranked.rev().max_by_key(|it| it.0));
-    let (_, (card, script, _)) = best?;
+    best.map(|(_, (card, script, _))| use_of(b, seat, card, script))
+}
+
+/// The `use` of one ability, with a note that it is taken for granted.
+fn use_of(b: &Board, seat: Seat, card: PieceId, script: &Script) -> Attempt {
     b.cx.assume(format_args!(
         "It is done through the text of {}.",
         b.title(card)
@@ -207,14 +261,14 @@ fn opener(b: &Board, seat: Seat, verb: &Verb, from: Option<Place>) -> Option<Att
     let mut actions = b.face(card).text.scripts.iter().filter(|it| {
         matches!(it.on, Trigger::Use | Trigger::During) && (b.player(card, it) == seat || it.anyone)
     });
-    Some(Attempt {
+    Attempt {
         on: Trigger::Use,
         card: Held::Known(card),
         target: None,
         to: None,
         nth: actions.position(|it| it.id == script.id).map(|it| it + 1),
         mode: None,
-    })
+    }
 }
 
 /// Whether an offer could be about a move's card, and whether it could let it go there.

@@ -23,6 +23,11 @@ pub fn is_about_its_card(script: &Script) -> bool {
         || target.is_some_and(|it| it.singles_out_self)
 }
 
+/// Whether it answers only the drawing of its own card, which so cannot be on the table.
+pub fn awaits_its_draw(script: &Script) -> bool {
+    script.just == [Happening::Drawn] && script.when.as_ref().is_some_and(|it| it.answers_self)
+}
+
 /// When it may be taken as an action of its own, if ever.
 pub fn timing(script: &Script) -> Option<Timing> {
     match script.on {
@@ -221,7 +226,9 @@ fn ready(
 /// that something has just happened to.
 pub fn ready_actions(b: &Board) -> Vec<Action> {
     use Trigger::{During, Fire, Play, Use};
-    let mut actions = ready(b, b.cards(), |it| matches!(it.on, Use | Fire | During));
+    let mut actions = ready(b, b.cards(), |it| {
+        matches!(it.on, Use | Fire | During) && !awaits_its_draw(it)
+    });
     let hand = |seat| b.table.pile(seat, crate::games::swccg::pile::Zone::Hand);
     let held = Seat::BOTH.into_iter().flat_map(|seat| &hand(seat).slots);
     actions.extend(ready(b, held.flatten().copied(), |it| it.on == Play));
@@ -240,5 +247,8 @@ pub fn has_response(b: &Board, to: Happening) -> bool {
 
 /// Whether a card on the table has a response to what has just happened.
 pub fn can_respond(b: &Board) -> bool {
-    !ready(b, b.cards(), |it| it.on == Trigger::Use && responds(b, it)).is_empty()
+    !ready(b, b.cards(), |it| {
+        it.on == Trigger::Use && responds(b, it) && !awaits_its_draw(it)
+    })
+    .is_empty()
 }

@@ -8,13 +8,13 @@ use super::ways::{self, Bar, Leg};
 use super::{boarding, leaving, mobile, phases, piles, prisoners, triggers, turn};
 use crate::engine::{Gap, PieceId, Seat};
 use crate::games::swccg::Play;
-use crate::games::swccg::board::Board;
+use crate::games::swccg::board::{Board, Query};
 use crate::games::swccg::event::{Cause, Event};
 use crate::games::swccg::info::rule;
 use crate::games::swccg::moves::{Journey, Way};
 use crate::games::swccg::number::Num;
 use crate::games::swccg::printed::Kind;
-use crate::games::swccg::table::{Mark, Place, Step};
+use crate::games::swccg::table::{Mark, Place, Step, Table};
 use crate::games::swccg::vocabulary::{Deed, Phase, Topic};
 
 /// Why the cards move.
@@ -107,13 +107,21 @@ fn total(fares: &[Fare]) -> Result<Num, Gap> {
 
 /// The phase of its own turn in which a seat makes this move. Characters also change seats in the
 /// deploy phase.
-fn phase_for(b: &Board, journey: &Journey) -> Phase {
+pub fn phase_for(b: &Board, journey: &Journey) -> Phase {
     let is_aboard =
         |&id: &PieceId| matches!(b.place(id), Place::On(craft, Some(_)) if craft == journey.to);
     match b.table.phase <= Phase::Deploy && journey.movers.iter().all(is_aboard) {
         true => Phase::Deploy,
         false => Phase::Move,
     }
+}
+
+/// The table once a move's first card has gone by a card's text, and what is asked of that move.
+pub fn by_text(b: &Board, journey: &Journey) -> Option<(Table, Query)> {
+    let leg = leg(b, *journey.movers.first()?, journey, Occasion::Offer)?;
+    let mut table = b.table.clone();
+    table.pieces[leg.card].place = leg.end;
+    Some((table, leg.query(b, Way::Text)))
 }
 
 fn check_moment(b: &Board, seat: Seat, journey: &Journey) -> bool {

@@ -159,7 +159,7 @@ pub fn answers(b: &Board, happening: Happening, about: &Occurrence) -> Answers {
         }
         if !matches!(
             happening,
-            Drawn | Fired | BattleInitiated | Targeting | Looked
+            Happening::AboutToDraw | Drawn | Fired | BattleInitiated | Targeting | Looked
         ) {
             b.inquire(Topic::State, &[], None);
         }
@@ -169,7 +169,9 @@ pub fn answers(b: &Board, happening: Happening, about: &Occurrence) -> Answers {
         let own = own
             .filter(|_| matches!(happening, Drawn | Played))
             .into_iter();
-        let mut scripts = all_due(b, Some(about), is_due);
+        let mut scripts = all_due(b, Some(about), |it| {
+            is_due(it) && !moment::awaits_its_draw(it)
+        });
         let is_own = |it: &Script| is_due(it) && moment::is_about_its_card(it);
         scripts.extend(due(b, own, Some(about), is_own));
         scripts

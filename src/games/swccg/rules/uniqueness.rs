@@ -108,12 +108,15 @@ fn check_copies(b: &Board, card: PieceId) -> bool {
         return false;
     };
     let Some(most) = limit else { return true };
-    let is_copy = |&id: &PieceId| id != card && b.face(id).key == face.key;
+    let is_copy = |&id: &PieceId| b.face(id).key == face.key;
     let played = b.table.played.iter().copied().filter(is_copy);
     // A location that its player deploys on the opponent's converts it.
     let this_turn =
         played.filter(|&id| face.kind != Kind::Location || b.owner(id) == b.owner(card));
-    let count = b.cards().filter(is_copy).count().max(this_turn.count());
+    // This deployment is among them. An earlier one of the very same card counts.
+    let before = this_turn.count() - usize::from(b.table.played.contains(&card));
+    let others = b.cards().filter(|&id| id != card).filter(is_copy);
+    let count = others.count().max(before);
     let why = format_args!("Only {most} of {title} can be on the table, or deploy in one turn.");
     b.require(rule::UNIQUENESS, count < most, why)
 }

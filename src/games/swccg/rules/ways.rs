@@ -5,6 +5,7 @@ use std::fmt::Display;
 use itertools::Itertools;
 
 use super::terrain::{is_airborne, is_bay, is_small_ship, misfit};
+use crate::ability::Operation;
 use crate::engine::{Gap, PieceId};
 use crate::games::swccg::board::{Board, Query};
 use crate::games::swccg::info::rule;
@@ -509,10 +510,14 @@ pub fn cost(b: &Board, leg: &Leg, way: Way) -> Tally {
                 ..query
             };
             let listed = b.modify(Tally::default(), bay, Figure::TransitCost);
-            if listed.lines.iter().any(|line| line.resets) {
-                return listed;
+            match listed.lines.iter().any(|line| line.resets) {
+                false => listed,
+                // Only text that resets the cost of the move itself overrides a free transit.
+                true if (b.changes(query, Figure::MoveCost).lowest(Operation::Reset)).is_some() => {
+                    Tally::default()
+                }
+                true => return listed,
             }
-            listed
         }
         _ => b.usual("move-cost"),
     };

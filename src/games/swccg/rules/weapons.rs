@@ -3,7 +3,7 @@
 use super::turn;
 use crate::ability::Op;
 use crate::engine::{PieceId, Seat};
-use crate::games::swccg::board::Board;
+use crate::games::swccg::board::{Board, Query};
 use crate::games::swccg::info::rule;
 use crate::games::swccg::number::Num;
 use crate::games::swccg::pile::Zone;
@@ -47,11 +47,18 @@ pub fn check_moment(b: &Board, seat: Seat, weapon: PieceId) -> bool {
     )
 }
 
+fn aimed(b: &Board, action: Action) -> Query {
+    Query {
+        aim: action.target,
+        ..b.of_shot(action.card)
+    }
+}
+
 pub fn check(b: &Board, action: Action, script: &Script) -> bool {
     let (weapon, firer) = (action.card, b.firer(action.card));
     let title = b.title(firer);
     let why = |source| format!("{} stops {title} from firing.", b.title(source));
-    b.cards_allow(Deed::Fire, b.of_shot(weapon), why);
+    b.cards_allow(Deed::Fire, aimed(b, action), why);
     let places = b.location(firer).zip(b.table.fight().map(|it| it.location));
     let adjacent = places.is_some_and(|(x, y)| b.distance(x, y) == Some(1))
         && b.may(weapon, Deed::FireFromAdjacent);
@@ -86,11 +93,7 @@ pub fn check(b: &Board, action: Action, script: &Script) -> bool {
 pub fn check_out_of_turn(b: &Board, action: Action) -> bool {
     let (weapon, firer) = (action.card, b.firer(action.card));
     let why = |source| format!("{} stops {} from firing.", b.title(source), b.title(firer));
-    let query = crate::games::swccg::board::Query {
-        aim: action.target,
-        ..b.of_shot(weapon)
-    };
-    b.cards_allow(Deed::Fire, query, why);
+    b.cards_allow(Deed::Fire, aimed(b, action), why);
     let Some(target) = action.target else {
         return true;
     };

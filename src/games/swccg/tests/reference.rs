@@ -1,5 +1,6 @@
 //! Tournament tables with another engine's answers, and disputes from bug reports and the rulebook.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::testing::{self, Score, Table};
@@ -9,15 +10,12 @@ use crate::testing::{self, Score, Table};
 const OVERRULED: &[(&str, &str)] = &[
     ("open/0526.gavel:57", PARTAGAZ),
     ("open/0526.gavel:64", PARTAGAZ),
-    ("premiere/0121.gavel:31", UNPILOTED),
-    ("premiere/0121.gavel:34", UNPILOTED),
 ];
 
 /// The percentage of the reference's questions that must be decided.
 const LEAST_DECIDED: usize = 97;
 
 const PARTAGAZ: &str = "Major Partagaz's bonus is for sites, and he is at a system.";
-const UNPILOTED: &str = "An unpiloted starship cannot move (Advanced Rulebook, chapter 7).";
 
 /// With the card tables that the reference was made with.
 pub fn current() -> Option<&'static Table> {
@@ -67,4 +65,22 @@ fn every_dispute_holds() {
         "{}",
         faults.join("\n")
     );
+}
+
+/// The records under `tests/records/swccg/FOLDER`, whose answers were worked out from the rules.
+fn own_records(folder: &str) -> Option<Score> {
+    let records = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/records/swccg");
+    let paths = testing::files_in(&records.join(folder), &["gavel"]);
+    Some(Score::of(current()?, &paths))
+}
+
+#[test]
+fn the_rulebook_examples_and_tournament_disputes_are_decided_rightly() {
+    for score in ["rulebook", "tournament"]
+        .into_iter()
+        .filter_map(own_records)
+    {
+        assert!(score.right > 0);
+        assert_eq!([score.wrong, score.undecided].concat(), [""; 0]);
+    }
 }
