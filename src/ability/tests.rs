@@ -87,6 +87,7 @@ fn card(texts: &[&str], reading: &[Value], script: &[Value]) -> Result<CardText<
     CardText::new(
         Printed {
             sentences: &numbered,
+            total: numbered.len(),
             reading,
             has_wording: true,
         },

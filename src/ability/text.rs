@@ -24,6 +24,8 @@ const NONE: &str = "none";
 pub struct Printed<'a> {
     /// Its sentences, each with its place among the whole card's, from 1.
     pub sentences: &'a [(usize, &'a Sentence)],
+    /// How many sentences the whole card has. Those that a script adds are numbered after them.
+    pub total: usize,
     /// What the grammar made of them. Each ability names its sentences, and an unread sentence
     /// whose reach is known is an ability with `on = "judge"`.
     pub reading: &'a [Value],
@@ -249,7 +251,7 @@ impl<V: Vocabulary> CardText<V> {
                 },
             ));
         }
-        let mut next = printed.sentences.iter().map(|it| it.0).max().unwrap_or(0);
+        let mut next = printed.total;
         for (script, own) in text.scripts.iter_mut().zip(&covered) {
             if let Some(&at) = own.first() {
                 script.number = printed.sentences[at].0;

@@ -56,7 +56,7 @@ on = "judge"
         let counted = || gavel.ok("cards coverage swccg --deck a.txt b.txt");
         counted().says("10 of 10 (100.0%) in full");
         gavel.write("drafts/trooper.toml", UNREAD);
-        gavel.ok("rulings publish drafts --yes");
+        gavel.ok("rulings publish drafts/trooper.toml");
         (counted().says("6 of 10 (60.0%) in full"))
             .says("5 of 8 (62.5%)")
             .says("Stormtrooper (Character): 4 slots in 2 decks")
@@ -80,7 +80,7 @@ fn a_star_wars_game_is_set_up_from_its_lists_and_keeps_both_decks_secret() {
             .ok(&format!("options {game}"))
             .says("dark start Tatooine");
         for command in ["show", "options"] {
-            let seen = gavel.ok(&format!("{command} {game} --as light")).out;
+            let seen = gavel.ok(&format!("{command} {game} --seat light")).out;
             assert!(
                 !seen.contains("Vader") && !seen.contains("Stormtrooper"),
                 "{seen}"

@@ -248,7 +248,20 @@ fn what_is_derived_is_rebuilt_when_it_is_lost_or_damaged() {
     }
 }
 
-/// Nothing but a mine that gavel cannot play stands between Light and the end of the turn.
+const UNREAD_MINE: &str = r#"id = "swccg.card.house-mine"
+card = "Timer Mine"
+[[version]]
+number = 1
+effective = 2026-05-22
+source = "House rules"
+overrides = ["swccg.card.timer-mine"]
+[[version.ability]]
+sentence = "all"
+says = "It goes off when the judge says."
+on = "judge"
+"#;
+
+/// Nothing but a mine that is left to a judge stands between Light and the end of the turn.
 const MINE: &str = r#"[Game "swccg"]
 [Passes "implied"]
 clock turn=4 seat=light segment=draw
@@ -261,6 +274,8 @@ set light force=6 reserve=20 used=0
 #[test]
 fn a_judge_reads_the_sentence_in_doubt_and_rules_that_it_has_no_bearing() {
     for gavel in Gavel::both_ways() {
+        gavel.write("mine.toml", UNREAD_MINE);
+        gavel.ok("rulings publish mine.toml");
         let game = gavel.import(MINE);
         let ask = |more: &str| gavel.run(&format!("ask {game} 'light next' {more}"));
         ask("")

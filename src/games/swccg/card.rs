@@ -140,6 +140,7 @@ impl Wordings {
                 .filter(|(number, _)| is_own(number - 1));
             let printed = Printed {
                 sentences: &numbered.collect::<Vec<_>>(),
+                total: sentences.len(),
                 reading: &text.abilities,
                 has_wording: !card.text.is_empty(),
             };

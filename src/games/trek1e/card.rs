@@ -40,6 +40,7 @@ impl Card {
         let (row, kind) = (migrations::row(row, &facts), facts.kind);
         let printed = Printed {
             sentences: &(1..).zip(&row.sentences).collect_vec(),
+            total: row.sentences.len(),
             reading: row.reading.as_array().map_or(&[], Vec::as_slice),
             has_wording: !row.text.is_empty(),
         };
