@@ -86,7 +86,7 @@ pub fn run(cx: &Context, name: String, changes: Changes) -> Result<()> {
         };
         for round in roster.pairings.chunk_by(|a, b| a.round == b.round) {
             let table = |own: &api::Pairing| [own.table.clone(), own.players.join(" v ")];
-            text.heading(&format!("Round {}", round[0].round));
+            text.heading(format!("Round {}", round[0].round));
             text.columns("  ", round.iter().map(table));
         }
     })

@@ -87,10 +87,10 @@ impl Face {
     }
 
     /// Its abilities that make it immune to another card.
-    pub fn immunities<'f>(
-        &'f self,
+    pub fn immunities(
+        &self,
         is_named: impl Fn(&str) -> bool + Clone,
-    ) -> impl Iterator<Item = &'f Script> + Clone {
+    ) -> impl Iterator<Item = &Script> + Clone {
         self.on(Trigger::Always).filter(move |script| {
             (script.standing(0))
                 .any(|it| matches!(it, Standing::ImmuneTo(title) if is_named(title)))

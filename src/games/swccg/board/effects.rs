@@ -315,8 +315,9 @@ impl<'a, 'e: 'a> Board<'a, 'e> {
             let icons = self.icons(seat, id).value();
             self.or_broken(icons.map(|it| it > Num::ZERO))
         };
+        let is_shielded = || self.is_under_the_shield(id) && self.has(id, "shielded");
         !face.has("never a battleground")
-            && !(self.is_under_the_shield(id) && self.has(id, "shielded"))
+            && !is_shielded()
             && [Side::Dark, Side::Light]
                 .into_iter()
                 .map(Side::seat)

@@ -297,7 +297,10 @@ impl Arrived<'_> {
         let has_foothold = |at| card != self.cards[0] || terrain::check_foothold(b, card, at);
         match (face.kind, b.place(card)) {
             (Kind::Interrupt, _) => b.forbid(rule::DEPLOY, "An Interrupt is played, not deployed."),
-            (Kind::Location, _) => return locations::check(before, b, card, self.deployment),
+            (Kind::Location, _) => {
+                locations::check(before, b, card, self.deployment);
+                true
+            }
             (Kind::Creature, Place::At(at)) => {
                 terrain::check_arrival(b, card, at, false) && b.cx.apply(rule::CREATURES)
             }
